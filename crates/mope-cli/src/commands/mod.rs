@@ -1,0 +1,24 @@
+//! One module a command. Each parses its arguments, calls a library and prints.
+
+use std::process::ExitCode;
+
+/// Declares each command's variant and dispatch from one line.
+/// A module has `Args`, whose doc comment is the help, and `run(Args)`.
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($variant($module::Args),)*
+        }
+
+        impl Command {
+            pub fn run(self) -> anyhow::Result<ExitCode> {
+                match self {
+                    $(Self::$variant(args) => $module::run(args),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {}

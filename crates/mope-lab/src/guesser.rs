@@ -1,0 +1,34 @@
+//! What every offline model offers: the distribution of the next token after a prefix.
+//!
+//! Scoring, sampling and enumeration are walks over the tree of prefixes, written once against
+//! these two traits.
+
+/// One edge in the tree of prefixes.
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// The row of the shorter prefix.
+    pub parent: u32,
+    /// The token that extends it; never [`END`](crate::alphabet::END).
+    pub token: u8,
+}
+
+/// A model of passwords that works a character at a time.
+pub trait Guesser: Send + Sync {
+    /// The longest password that it guesses. The probability of longer ones is lost.
+    fn max_length(&self) -> usize;
+
+    /// The batch that holds only the empty prefix.
+    fn root(&self) -> Box<dyn Prefixes<'_> + '_>;
+}
+
+/// A batch of prefixes of one length, with what the model has to remember about each.
+pub trait Prefixes<'model>: Send + Sync {
+    /// For each prefix, the probabilities of the [`TOKENS`](crate::alphabet::TOKENS) next tokens,
+    /// which sum to one.
+    fn next(&self) -> &[f32];
+
+    /// The batch with a row for each step. Steps come in the order of their parents, and only
+    /// where [`next`](Self::next) is above zero, unless the model is an expert in a mixture: then a
+    /// row that it could never have reached may hold any finite values.
+    fn extend(&self, steps: &[Step]) -> Box<dyn Prefixes<'model> + 'model>;
+}

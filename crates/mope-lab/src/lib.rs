@@ -1,0 +1,6 @@
+//! Trains and compares password guessers, after the MoPE paper.
+
+pub mod alphabet;
+pub mod corpus;
+pub mod guesser;
+pub mod store;

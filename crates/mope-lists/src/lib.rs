@@ -1,0 +1,1 @@
+//! Streams passwords out of word lists and password-manager exports.

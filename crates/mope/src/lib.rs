@@ -1,0 +1,3 @@
+//! Tells how many guesses a password would take.
+
+pub mod file;
