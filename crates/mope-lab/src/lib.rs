@@ -1,6 +1,7 @@
 //! Trains and compares password guessers, after the MoPE paper.
 
 pub mod alphabet;
+pub mod baselines;
 pub mod corpus;
 pub mod guesser;
 pub mod store;
