@@ -1,6 +1,8 @@
 //! The `mope` command.
 
 mod commands;
+#[allow(dead_code, reason = "not every command that reads lists is written yet")]
+mod input;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

@@ -1,0 +1,87 @@
+//! What the user can say about a list.
+
+use std::str::FromStr;
+
+/// How to read a list. The default finds the layout and reads UTF-8.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The layout, or `None` to find it from the first lines.
+    pub layout: Option<Layout>,
+    /// A CSV file's password column: its name in any case, or its number from 1.
+    pub column: Option<String>,
+    /// The encoding of a file that has no byte-order mark.
+    pub encoding: Encoding,
+}
+
+/// How passwords are laid out in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// One password a line, with `$HEX[…]` decoded.
+    Plain,
+    /// One password a line, exactly as written.
+    Literal,
+    /// `count<TAB>password`.
+    Counted,
+    /// The password, a tab or spaces, and the count.
+    CountLast,
+    /// The output of `uniq -c`: padding, the count, one space and the password.
+    Uniq,
+    /// A table with commas, semicolons or tabs.
+    Csv,
+    /// `hash:password`, as hashcat and John the Ripper write it. The hash is ignored.
+    Potfile,
+}
+
+impl Layout {
+    /// Every layout.
+    pub const ALL: [Self; 7] = [
+        Self::Plain,
+        Self::Literal,
+        Self::Counted,
+        Self::CountLast,
+        Self::Uniq,
+        Self::Csv,
+        Self::Potfile,
+    ];
+
+    /// Its name after `--layout`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Literal => "literal",
+            Self::Counted => "counted",
+            Self::CountLast => "count-last",
+            Self::Uniq => "uniq",
+            Self::Csv => "csv",
+            Self::Potfile => "potfile",
+        }
+    }
+}
+
+impl FromStr for Layout {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::ALL.into_iter().find(|layout| layout.name() == name).ok_or("unknown layout")
+    }
+}
+
+/// A text encoding, parsed from its WHATWG label.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(label: &str) -> Result<Self, Self::Err> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+            .map(Self)
+            .ok_or("use a label such as utf-8, utf-16le, windows-1252, latin1, gbk or shift_jis")
+    }
+}
