@@ -1,1 +1,25 @@
 //! Small neural networks with hand-derived gradients.
+//!
+//! A [`Device`] supplies the kernels, and everything else is written once on top of it. A model's
+//! parameters are one flat vector, which a [`Layout`] divides among the layers. Layers hold no
+//! numbers, so the same layer runs on any weights.
+
+mod adam;
+mod cpu;
+pub mod device;
+mod forest;
+mod layers;
+mod layout;
+mod loss;
+mod lstm;
+mod matrix;
+
+pub use adam::{Learner, Pace};
+pub use cpu::Cpu;
+pub use device::{Device, DeviceError};
+pub use forest::Forest;
+pub use layers::{Dense, Dropout, Embedding, FrozenDense};
+pub use layout::{Init, Layout, Param};
+pub use loss::{Targets, Teacher};
+pub use lstm::{Lstm, LstmTrace, PackedLstm, State};
+pub use matrix::{Matrix, Storage, View, ViewMut};

@@ -1,0 +1,99 @@
+//! Adam (Kingma and Ba, 2015) with decoupled weight decay, over batches split among threads.
+
+use rayon::prelude::*;
+
+use crate::device::AdamStep;
+use crate::{Device, Matrix};
+
+const BETAS: (f64, f64) = (0.9, 0.999);
+const EPSILON: f64 = 1e-8;
+
+/// How far one update moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// The learning rate.
+    pub rate: f32,
+    /// Each update shrinks the weights by this times the rate.
+    pub weight_decay: f32,
+}
+
+/// Weights that are being trained, and the optimiser's memory.
+pub struct Learner<'d> {
+    device: &'d dyn Device,
+    weights: Matrix,
+    moments: [Matrix; 2],
+    gradients: Vec<Matrix>,
+    steps: u64,
+}
+
+impl<'d> Learner<'d> {
+    /// Starts from these weights.
+    pub fn new(device: &'d dyn Device, weights: &[f32]) -> Self {
+        let zeros = vec![0.0; weights.len()];
+        Self::resume(device, weights, [&zeros, &zeros], 0)
+    }
+
+    /// Continues from what [`weights`](Self::weights), [`moments`](Self::moments) and
+    /// [`steps`](Self::steps) gave.
+    pub fn resume(
+        device: &'d dyn Device,
+        weights: &[f32],
+        moments: [&[f32]; 2],
+        steps: u64,
+    ) -> Self {
+        let upload = |values| device.upload(values, weights.len());
+        Self {
+            device,
+            weights: upload(weights),
+            moments: moments.map(upload),
+            gradients: Vec::new(),
+            steps,
+        }
+    }
+
+    /// The current weights.
+    pub fn weights(&self) -> &Matrix {
+        &self.weights
+    }
+
+    /// The running means of the gradient and of its square.
+    pub fn moments(&self) -> &[Matrix; 2] {
+        &self.moments
+    }
+
+    /// The number of updates so far.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// One update. `backward(part, weights, gradient)` adds a part's gradient and returns its loss.
+    ///
+    /// Parts run in parallel, each with a gradient of its own, and are summed in order, so the
+    /// result does not depend on scheduling. Returns the sum of the losses.
+    pub fn step<P: Sync>(
+        &mut self,
+        pace: Pace,
+        parts: &[P],
+        backward: impl Fn(&P, &Matrix, &mut Matrix) -> f64 + Sync,
+    ) -> f64 {
+        while self.gradients.len() < parts.len() {
+            self.gradients.push(self.device.zeros(1, self.weights.cols()));
+        }
+        let gradients = &mut self.gradients[..parts.len()];
+        let work = parts.par_iter().zip(gradients.par_iter_mut());
+        let losses: Vec<f64> =
+            work.map(|(part, gradient)| backward(part, &self.weights, gradient)).collect();
+
+        self.steps += 1;
+        let corrected = |beta: f64| 1.0 - beta.powf(self.steps as f64);
+        let root = corrected(BETAS.1).sqrt();
+        let step = AdamStep {
+            betas: (BETAS.0 as f32, BETAS.1 as f32),
+            rate: (f64::from(pace.rate) * root / corrected(BETAS.0)) as f32,
+            epsilon: (EPSILON * root) as f32,
+            shrink: 1.0 - pace.rate * pace.weight_decay,
+        };
+        self.device.adam(&mut self.weights, &mut self.moments, gradients, step);
+        losses.iter().sum()
+    }
+}

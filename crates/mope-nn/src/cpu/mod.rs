@@ -1,0 +1,197 @@
+//! The CPU device: `rten-gemm` for products and fused kernels for the rest, with the instruction
+//! set (AVX2, AVX-512, Neon) chosen at run time.
+
+mod cell;
+mod elementwise;
+mod memory;
+mod softmax;
+
+use rayon::prelude::*;
+use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_simd::SimdOp;
+use rten_tensor::NdTensorView;
+
+use self::elementwise::{adam, add, vectorised};
+use self::memory::{Buffer, read, write};
+use crate::device::{AdamStep, Cell, CellBackward, Factor, HostValues, Onto, Packed, Right};
+use crate::{Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, View, ViewMut};
+
+/// Weights in one task of an Adam update: few enough that its vectors stay in the cache.
+const ADAM_CHUNK: usize = 4096;
+
+/// The host's processor, on as many threads as the current `rayon` pool has.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu;
+
+thread_local!(static GEMM: GemmExecutor = GemmExecutor::new());
+
+fn tensor(factor: Factor<'_>) -> NdTensorView<'_, f32, 2> {
+    match factor {
+        Factor::Plain(view) => NdTensorView::from_data([view.rows, view.cols], read(view)),
+        Factor::Transposed(view) => tensor(Factor::Plain(view)).transposed(),
+    }
+}
+
+impl Device for Cpu {
+    fn name(&self) -> String {
+        let kernel = GEMM.with(|gemm| gemm.kernel_name().to_owned());
+        format!("CPU ({kernel}, threads: {})", self.lanes())
+    }
+
+    fn status(&self) -> Result<(), DeviceError> {
+        Ok(())
+    }
+
+    fn lanes(&self) -> usize {
+        rayon::current_num_threads()
+    }
+
+    fn scratch(&self, rows: usize, cols: usize) -> Matrix {
+        Matrix::new(Storage::new(Buffer::scratch(rows * cols)), rows, cols)
+    }
+
+    fn zeros(&self, rows: usize, cols: usize) -> Matrix {
+        let mut matrix = self.scratch(rows, cols);
+        write(matrix.view_mut()).fill(0.0);
+        matrix
+    }
+
+    fn upload(&self, values: &[f32], cols: usize) -> Matrix {
+        let mut matrix = self.scratch(values.len() / cols, cols);
+        write(matrix.view_mut()).copy_from_slice(values);
+        matrix
+    }
+
+    fn download(&self, view: View) -> Vec<f32> {
+        read(view).to_vec()
+    }
+
+    fn take(&self, matrix: Matrix) -> HostValues {
+        Box::new(memory::take(matrix.into_storage().get_mut()))
+    }
+
+    fn pack(&self, factor: Factor) -> Packed {
+        Packed(Storage::new(GEMM.with(|gemm| gemm.prepack_b(tensor(factor)))))
+    }
+
+    fn multiply(&self, out: ViewMut, left: Factor, right: Right, onto: Onto) {
+        let right = match right {
+            Right::Loose(factor) => GemmInputB::Unpacked(tensor(factor)),
+            Right::Packed(packed) => GemmInputB::Packed(packed.0.get::<PackedBMatrix<f32>>()),
+        };
+        let options = match onto {
+            Onto::Zero => GemmOptions::default(),
+            Onto::Bias(bias) => {
+                GemmOptions { bias: Some(BiasVector::Row(read(bias))), ..Default::default() }
+            }
+            Onto::Output => GemmOptions { beta: 1.0, ..Default::default() },
+        };
+        GEMM.with(|gemm| gemm.gemm(write(out), GemmInputA::Unpacked(tensor(left)), right, options))
+            .expect("the factors' shapes agree");
+    }
+
+    fn gather(&self, out: ViewMut, source: View, rows: &[u32]) {
+        assert_eq!((out.rows, out.cols), (rows.len(), source.cols));
+        let (cols, source) = (source.cols, read(source));
+        for (out, &row) in write(out).chunks_exact_mut(cols).zip(rows) {
+            out.copy_from_slice(&source[row as usize * cols..][..cols]);
+        }
+    }
+
+    fn scatter_add(&self, out: ViewMut, source: View, rows: &[u32]) {
+        assert_eq!((source.rows, source.cols), (rows.len(), out.cols));
+        let (cols, out, source) = (source.cols, write(out), read(source));
+        vectorised!({
+            for (source, &row) in source.chunks_exact(cols).zip(rows) {
+                add(&mut out[row as usize * cols..][..cols], source);
+            }
+        });
+    }
+
+    fn add_row_sum(&self, out: ViewMut, source: View) {
+        assert_eq!((out.rows, out.cols), (1, source.cols));
+        let (out, source) = (write(out), read(source));
+        vectorised!({
+            for row in source.chunks_exact(out.len()) {
+                add(out, row);
+            }
+        });
+    }
+
+    fn relu(&self, values: ViewMut) {
+        let values = write(values);
+        vectorised!({
+            for value in values {
+                *value = if *value < 0.0 { 0.0 } else { *value };
+            }
+        });
+    }
+
+    fn relu_backward(&self, gradient: ViewMut, output: View) {
+        let (gradient, output) = (write(gradient), read(output));
+        vectorised!({
+            for (gradient, &output) in gradient.iter_mut().zip(output) {
+                *gradient = if output > 0.0 { *gradient } else { 0.0 };
+            }
+        });
+    }
+
+    fn dropout(&self, values: ViewMut, dropout: Dropout) {
+        let values = write(values);
+        vectorised!({ elementwise::dropout(values, dropout) });
+    }
+
+    fn cell(&self, cell: Cell) {
+        cell::Forward(cell).dispatch();
+    }
+
+    fn cell_backward(&self, cell: CellBackward) {
+        cell::Backward(cell).dispatch();
+    }
+
+    fn softmax(&self, logits: ViewMut) {
+        softmax::Rows(logits).dispatch();
+    }
+
+    fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<Teacher>) -> f64 {
+        softmax::Loss { logits, targets, teacher }.dispatch()
+    }
+
+    fn adam(
+        &self,
+        weights: &mut Matrix,
+        moments: &mut [Matrix; 2],
+        gradients: &mut [Matrix],
+        step: AdamStep,
+    ) {
+        // One task a gradient: a caller that split its batch has that many threads to spare.
+        let share = weights.cols().div_ceil(gradients.len());
+        let [first, second] = moments;
+        let mut tasks: Vec<Vec<&mut [f32]>> = gradients.iter().map(|_| Vec::new()).collect();
+        for vector in [weights, first, second].into_iter().chain(gradients) {
+            for (task, part) in tasks.iter_mut().zip(write(vector.view_mut()).chunks_mut(share)) {
+                task.push(part);
+            }
+        }
+        tasks.par_iter_mut().for_each(|task| {
+            let [weights, first, second, gradient, others @ ..] = &mut task[..] else { return };
+            vectorised!({
+                for start in (0..weights.len()).step_by(ADAM_CHUNK) {
+                    let end = weights.len().min(start + ADAM_CHUNK);
+                    let gradient = &mut gradient[start..end];
+                    for other in &mut *others {
+                        add(gradient, &other[start..end]);
+                        other[start..end].fill(0.0);
+                    }
+                    adam(
+                        &mut weights[start..end],
+                        &mut first[start..end],
+                        &mut second[start..end],
+                        gradient,
+                        step,
+                    );
+                }
+            });
+        });
+    }
+}

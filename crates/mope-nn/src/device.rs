@@ -1,0 +1,205 @@
+//! The kernels that a processor must supply.
+
+use crate::{Dropout, Matrix, Storage, Targets, Teacher, View, ViewMut};
+
+/// A device stopped working, for example because its memory ran out.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct DeviceError(pub String);
+
+/// A factor of a matrix product.
+#[derive(Clone, Copy)]
+pub enum Factor<'a> {
+    /// The matrix as it is.
+    Plain(View<'a>),
+    /// Its transpose.
+    Transposed(View<'a>),
+}
+
+/// A right-hand factor, rearranged once for many products.
+pub struct Packed(pub Storage);
+
+/// The right-hand factor of a matrix product.
+#[derive(Clone, Copy)]
+pub enum Right<'a> {
+    /// A factor that is used once.
+    Loose(Factor<'a>),
+    /// A factor from [`Device::pack`].
+    Packed(&'a Packed),
+}
+
+/// What a matrix product is added to.
+#[derive(Clone, Copy)]
+pub enum Onto<'a> {
+    /// Nothing: the product replaces the output.
+    Zero,
+    /// This row, repeated.
+    Bias(View<'a>),
+    /// What the output holds.
+    Output,
+}
+
+/// One step of an LSTM for a batch of nodes. Gates are in the order input, forget, cell, output.
+pub struct Cell<'a> {
+    /// Inputs, already multiplied by the input weights, bias included.
+    pub inputs: View<'a>,
+    /// For each node, its row of `inputs`.
+    pub input_rows: &'a [u32],
+    /// The parents' outputs times the recurrent weights.
+    pub recurrent: View<'a>,
+    /// The parents' cell states.
+    pub parent_c: View<'a>,
+    /// For each node, its row of `recurrent` and `parent_c`.
+    pub slots: &'a [u32],
+    /// Receives the nodes' outputs.
+    pub h: ViewMut<'a>,
+    /// Receives their cell states.
+    pub c: ViewMut<'a>,
+    /// Receives their activated gates, for the backward pass.
+    pub gates: Option<ViewMut<'a>>,
+}
+
+/// The backward pass of a [`Cell`].
+pub struct CellBackward<'a> {
+    /// Holds the activated gates, and receives the gradient of the gates before activation.
+    pub gates: ViewMut<'a>,
+    /// The nodes' cell states.
+    pub c: View<'a>,
+    /// The parents' cell states.
+    pub parent_c: View<'a>,
+    /// For each node, its parent's row: 0 first, then rising by 0 or 1.
+    pub slots: &'a [u32],
+    /// The gradient of the nodes' outputs.
+    pub d_h: View<'a>,
+    /// The gradient of their cell states.
+    pub d_c: View<'a>,
+    /// Receives, for each parent, the sum of its children's gate gradients.
+    pub d_recurrent: ViewMut<'a>,
+    /// Receives the gradient of the parents' cell states.
+    pub d_parent_c: ViewMut<'a>,
+}
+
+/// The scalars of one Adam update.
+#[derive(Clone, Copy)]
+pub struct AdamStep {
+    /// The decay of the first and of the second moment.
+    pub betas: (f32, f32),
+    /// The learning rate, bias correction included.
+    pub rate: f32,
+    /// Added to the root of the second moment.
+    pub epsilon: f32,
+    /// What the weights are multiplied by first.
+    pub shrink: f32,
+}
+
+/// Values that the host can read.
+pub type HostValues = Box<dyn AsRef<[f32]> + Send + Sync>;
+
+/// A processor and its memory.
+///
+/// Kernels return no errors, since a device may run them later. After a failure they do nothing,
+/// and [`status`](Self::status) reports it.
+pub trait Device: Send + Sync {
+    /// The device, in words.
+    fn name(&self) -> String;
+
+    /// The first failure so far.
+    fn status(&self) -> Result<(), DeviceError>;
+
+    /// Into how many parts a batch is best split, to be worked on from as many threads.
+    fn lanes(&self) -> usize;
+
+    /// A matrix of arbitrary values.
+    fn scratch(&self, rows: usize, cols: usize) -> Matrix;
+
+    /// A matrix of zeros.
+    fn zeros(&self, rows: usize, cols: usize) -> Matrix;
+
+    /// A matrix of these values.
+    fn upload(&self, values: &[f32], cols: usize) -> Matrix;
+
+    /// A copy of the values.
+    fn download(&self, view: View) -> Vec<f32>;
+
+    /// The values, without a copy where the host can already read them.
+    fn take(&self, matrix: Matrix) -> HostValues {
+        Box::new(self.download(matrix.view()))
+    }
+
+    /// Prepares a right-hand factor.
+    fn pack(&self, factor: Factor) -> Packed;
+
+    /// `out = onto + left × right`.
+    fn multiply(&self, out: ViewMut, left: Factor, right: Right, onto: Onto);
+
+    /// `out[i] = source[rows[i]]`.
+    fn gather(&self, out: ViewMut, source: View, rows: &[u32]);
+
+    /// `out[rows[i]] += source[i]`, where rows may repeat.
+    fn scatter_add(&self, out: ViewMut, source: View, rows: &[u32]);
+
+    /// Adds the sum of the rows of `source` to the one row of `out`.
+    fn add_row_sum(&self, out: ViewMut, source: View);
+
+    /// Replaces negative values by zero.
+    fn relu(&self, values: ViewMut);
+
+    /// Zeroes the gradient wherever the ReLU's output is zero.
+    fn relu_backward(&self, gradient: ViewMut, output: View);
+
+    /// Multiplies element `i` by [`Dropout::factor`]`(i)`.
+    fn dropout(&self, values: ViewMut, dropout: Dropout);
+
+    /// One step of an LSTM.
+    fn cell(&self, cell: Cell);
+
+    /// The backward pass of that step.
+    fn cell_backward(&self, cell: CellBackward);
+
+    /// Replaces each row by its softmax.
+    fn softmax(&self, logits: ViewMut);
+
+    /// Replaces the logits by the gradient of the loss, and returns the weighted cross-entropy of
+    /// the targets in nats. The loss is that cross-entropy, or with a teacher the [`Teacher`]'s.
+    fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<Teacher>) -> f64;
+
+    /// Updates the weights and moments by the sum of the gradients, and zeroes the gradients.
+    fn adam(
+        &self,
+        weights: &mut Matrix,
+        moments: &mut [Matrix; 2],
+        gradients: &mut [Matrix],
+        step: AdamStep,
+    );
+}
+
+impl dyn Device + '_ {
+    /// A new matrix of some rows of another.
+    pub fn select(&self, source: View, rows: &[u32]) -> Matrix {
+        let mut out = self.scratch(rows.len(), source.cols);
+        self.gather(out.view_mut(), source, rows);
+        out
+    }
+
+    /// The gradient of [`select`](Self::select)'s source, which had `source_rows` rows.
+    pub fn select_backward(&self, gradient: View, rows: &[u32], source_rows: usize) -> Matrix {
+        let mut out = self.zeros(source_rows, gradient.cols);
+        self.scatter_add(out.view_mut(), gradient, rows);
+        out
+    }
+
+    /// A new matrix with the same values.
+    pub fn copy(&self, source: View) -> Matrix {
+        self.select(source, &every_row(source.rows))
+    }
+
+    /// `out += source`.
+    pub fn add(&self, out: ViewMut, source: View) {
+        self.scatter_add(out, source, &every_row(source.rows));
+    }
+}
+
+/// The row numbers below `rows`, for where each node has an input row of its own.
+pub fn every_row(rows: usize) -> Vec<u32> {
+    (0..rows as u32).collect()
+}

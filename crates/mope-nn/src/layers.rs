@@ -1,0 +1,169 @@
+//! The layers that keep no state between steps.
+
+use crate::device::{Factor, Onto, Packed, Right};
+use crate::{Device, Init, Layout, Matrix, Param, View};
+
+/// A learned vector for each token.
+#[derive(Clone, Copy, Debug)]
+pub struct Embedding {
+    /// A row for each token.
+    pub vectors: Param,
+}
+
+impl Embedding {
+    /// Adds the layer to a layout. Its vectors start with unit variance.
+    pub fn new(layout: &mut Layout, name: &str, tokens: usize, width: usize) -> Self {
+        Self { vectors: layout.add(name, tokens, width, Init::Uniform(3_f32.sqrt())) }
+    }
+
+    /// The vectors of these tokens.
+    pub fn forward(&self, device: &dyn Device, weights: &Matrix, tokens: &[u32]) -> Matrix {
+        device.select(weights.part(self.vectors), tokens)
+    }
+
+    /// Adds this layer's part to `gradient`.
+    pub fn backward(
+        &self,
+        device: &dyn Device,
+        gradient: &mut Matrix,
+        tokens: &[u32],
+        d_output: View,
+    ) {
+        device.scatter_add(gradient.part_mut(self.vectors), d_output, tokens);
+    }
+}
+
+/// `output = input × weight + bias`.
+#[derive(Clone, Copy, Debug)]
+pub struct Dense {
+    /// A row for each input, a column for each output.
+    pub weight: Param,
+    /// One row.
+    pub bias: Param,
+}
+
+impl Dense {
+    /// Adds the layer to a layout.
+    pub fn new(layout: &mut Layout, name: &str, inputs: usize, outputs: usize) -> Self {
+        Self::with_init(layout, name, inputs, outputs, Init::for_inputs(inputs))
+    }
+
+    /// Adds the layer with other starting values.
+    pub fn with_init(
+        layout: &mut Layout,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+        init: Init,
+    ) -> Self {
+        Self {
+            weight: layout.add(&format!("{name}.weight"), inputs, outputs, init),
+            bias: layout.add(&format!("{name}.bias"), 1, outputs, init),
+        }
+    }
+
+    /// The output for each row of the input.
+    pub fn forward(&self, device: &dyn Device, weights: &Matrix, input: View) -> Matrix {
+        let weight = Right::Loose(Factor::Plain(weights.part(self.weight)));
+        affine(device, input, weight, weights.part(self.bias))
+    }
+
+    /// Adds this layer's part to `gradient`, and returns the gradient of the input.
+    pub fn backward(
+        &self,
+        device: &dyn Device,
+        weights: &Matrix,
+        gradient: &mut Matrix,
+        input: View,
+        d_output: View,
+    ) -> Matrix {
+        self.add_gradient(device, gradient, input, d_output);
+        let mut d_input = device.scratch(input.rows, input.cols);
+        let weight = Right::Loose(Factor::Transposed(weights.part(self.weight)));
+        device.multiply(d_input.view_mut(), Factor::Plain(d_output), weight, Onto::Zero);
+        d_input
+    }
+
+    /// The half of [`backward`](Self::backward) that is needed where the layers below are frozen.
+    pub fn add_gradient(
+        &self,
+        device: &dyn Device,
+        gradient: &mut Matrix,
+        input: View,
+        d_output: View,
+    ) {
+        let right = Right::Loose(Factor::Plain(d_output));
+        device.multiply(
+            gradient.part_mut(self.weight),
+            Factor::Transposed(input),
+            right,
+            Onto::Output,
+        );
+        device.add_row_sum(gradient.part_mut(self.bias), d_output);
+    }
+
+    /// The layer with its weights, ready for many forward passes.
+    pub fn freeze(&self, device: &dyn Device, weights: &Matrix) -> FrozenDense {
+        FrozenDense::new(device, weights.part(self.weight), weights.part(self.bias))
+    }
+}
+
+/// A [`Dense`] layer that no longer learns.
+pub struct FrozenDense {
+    weight: Packed,
+    bias: Matrix,
+}
+
+impl FrozenDense {
+    /// Packs a copy of the weights.
+    pub fn new(device: &dyn Device, weight: View, bias: View) -> Self {
+        Self { weight: device.pack(Factor::Plain(weight)), bias: device.copy(bias) }
+    }
+
+    /// The output for each row of the input.
+    pub fn forward(&self, device: &dyn Device, input: View) -> Matrix {
+        affine(device, input, Right::Packed(&self.weight), self.bias.view())
+    }
+}
+
+fn affine(device: &dyn Device, input: View, weight: Right, bias: View) -> Matrix {
+    let mut output = device.scratch(input.rows, bias.cols);
+    device.multiply(output.view_mut(), Factor::Plain(input), weight, Onto::Bias(bias));
+    output
+}
+
+/// A random mask that is a function of its seed, so that the backward pass needs no copy of it:
+/// apply the same `Dropout` to the gradient.
+#[derive(Clone, Copy, Debug)]
+pub struct Dropout {
+    /// Chooses the mask.
+    pub seed: u32,
+    /// Elements whose hash is below this are dropped.
+    pub threshold: u32,
+    /// What the others are multiplied by, to keep the mean.
+    pub scale: f32,
+}
+
+impl Dropout {
+    /// A mask that drops this share of the elements.
+    pub fn new(rate: f32, seed: u32) -> Self {
+        let threshold = (f64::from(rate) * f64::from(u32::MAX)) as u32;
+        Self { seed, threshold, scale: (1.0 - rate).recip() }
+    }
+
+    /// What the element at this index is multiplied by.
+    #[inline(always)]
+    pub fn factor(self, index: u32) -> f32 {
+        let mut hash = index.wrapping_mul(0x9e37_79b9) ^ self.seed;
+        hash = (hash ^ (hash >> 16)).wrapping_mul(0x85eb_ca6b);
+        hash = (hash ^ (hash >> 13)).wrapping_mul(0xc2b2_ae35);
+        if hash < self.threshold { 0.0 } else { self.scale }
+    }
+
+    /// Masks a matrix in place.
+    pub fn apply(self, device: &dyn Device, values: &mut Matrix) {
+        if self.threshold > 0 {
+            device.dropout(values.view_mut(), self);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Every kernel against a plain twin, and every gradient against finite differences.
+
+mod gradients;
+mod kernels;
+
+use mope_nn::{Cpu, Device};
+use rand::{Rng, SeedableRng};
+
+/// Declares a test for each device from functions that take one.
+macro_rules! on_each_device {
+    ($($test:ident),* $(,)?) => {
+        mod cpu {
+            $(#[test]
+            fn $test() {
+                super::$test($crate::cpu());
+            })*
+        }
+    };
+}
+pub(crate) use on_each_device;
+
+fn cpu() -> &'static dyn Device {
+    &Cpu
+}
+
+fn random(count: usize, bound: f32, seed: u64) -> Vec<f32> {
+    let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
+    (0..count).map(|_| rng.random_range(-bound..bound)).collect()
+}
+
+#[track_caller]
+fn assert_close(got: &[f32], expected: &[f64], tolerance: f64) {
+    assert_eq!(got.len(), expected.len());
+    for (index, (&got, expected)) in got.iter().zip(expected).enumerate() {
+        assert!(
+            (f64::from(got) - expected).abs() <= tolerance,
+            "element {index}: {got} is not {expected}"
+        );
+    }
+}
+
+fn wide(values: &[f32]) -> Vec<f64> {
+    values.iter().copied().map(f64::from).collect()
+}
+
+fn plain_product(left: &[f64], right: &[f64], cols: usize) -> Vec<f64> {
+    let dot = |row: &[f64], col: usize| {
+        row.iter().enumerate().map(|(k, x)| x * right[k * cols + col]).sum()
+    };
+    left.chunks(right.len() / cols)
+        .flat_map(|row| (0..cols).map(move |col| dot(row, col)))
+        .collect()
+}
+
+fn plain_softmax(logits: &[f64], temperature: f64) -> Vec<f64> {
+    let total: f64 = logits.iter().map(|x| (x / temperature).exp()).sum();
+    logits.iter().map(|x| (x / temperature).exp() / total).collect()
+}
+
+/// The next `(h, c)` from gates before activation.
+fn plain_cell(gates: &[f64], c: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    let sigmoid = |x: f64| 1.0 / (1.0 + (-x).exp());
+    let unit = |at: usize| {
+        let [i, f, g, o] = [0, 1, 2, 3].map(|gate| gates[gate * c.len() + at]);
+        let c = sigmoid(f) * c[at] + sigmoid(i) * g.tanh();
+        (sigmoid(o) * c.tanh(), c)
+    };
+    (0..c.len()).map(unit).unzip()
+}
