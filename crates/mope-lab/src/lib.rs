@@ -3,5 +3,6 @@
 pub mod alphabet;
 pub mod baselines;
 pub mod corpus;
+pub mod evaluation;
 pub mod guesser;
 pub mod store;
