@@ -4,9 +4,13 @@
 //! and in a terminal.
 
 pub mod bars;
+pub mod lines;
 mod page;
+pub mod scatter;
+mod svg;
 mod table;
 pub mod text;
 
 pub use page::{Stat, Tone, page, section, stats};
+pub use svg::Picture;
 pub use table::{Align, Cell, Table};
