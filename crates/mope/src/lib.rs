@@ -24,6 +24,7 @@ mod estimate;
 mod feedback;
 pub mod file;
 pub mod fold;
+pub mod integer;
 mod meter;
 mod policy;
 mod span;

@@ -1,0 +1,27 @@
+//! Neural layers in integer arithmetic, which give the same answer on every processor.
+//!
+//! Activations travel between layers as bytes, weights have seven bits so that AVX2's paired
+//! products cannot saturate, and whatever feeds a gate or a softmax is fixed-point with [`ONE`]
+//! for 1. Only the matrix product has a kernel for each architecture; the rest is plain Rust that
+//! the compiler vectorises.
+
+mod activation;
+mod dense;
+mod kernel;
+mod lstm;
+
+pub use activation::{log2_sum_exp2, relu};
+pub use dense::{Bytes, Dense};
+pub use lstm::{Lstm, State};
+
+/// The fixed-point value of 1.
+pub const ONE: i32 = 1 << 11;
+
+#[cfg(test)]
+mod tests {
+    /// Repeatable numbers from `-size` to `size`.
+    pub fn noise(count: usize, size: f32) -> Vec<f32> {
+        let unit = |index: usize| xxhash_rust::xxh3::xxh3_64(&index.to_le_bytes()) as i16;
+        (count..2 * count).map(|index| f32::from(unit(index)) / 32768.0 * size).collect()
+    }
+}
