@@ -3,6 +3,8 @@
 mod commands;
 #[allow(dead_code, reason = "not every command that reads lists is written yet")]
 mod input;
+mod meter;
+mod prompt;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

@@ -1,5 +1,7 @@
 //! One module a command. Each parses its arguments, calls a library and prints.
 
+mod check;
+
 use std::process::ExitCode;
 
 /// Declares each command's variant and dispatch from one line.
@@ -21,4 +23,6 @@ macro_rules! commands {
     };
 }
 
-commands! {}
+commands! {
+    Check => check,
+}

@@ -1,0 +1,91 @@
+//! `mope check`: rates one password.
+
+mod display;
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mope::{MAX_USER_INPUT_LENGTH, MAX_USER_INPUTS, Options, Policy, Standard};
+
+use crate::{meter, prompt};
+
+/// Rate one password, typed at a prompt or given on standard input
+///
+/// Exits 0 when it accepts the password, which it always does without --min-score or --policy,
+/// 1 when it refuses it, and 2 on an error.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Show how the password is guessed; this gives it away to whoever sees the output
+    #[arg(long)]
+    explain: bool,
+    /// An account detail that an attacker knows, such as a name or an e-mail address; repeatable
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    user_input: Vec<String>,
+    /// Read the old password first, and rate the new one against it
+    #[arg(long)]
+    previous: bool,
+    /// Refuse a password that scores less, from 0 to 4
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=4))]
+    min_score: Option<u8>,
+    /// Apply NIST SP 800-63B-4, for a password alone or with a second factor
+    #[arg(long, value_parser = standards())]
+    policy: Option<Standard>,
+    /// A meter file from mope distill [default: the built-in meter]
+    #[arg(long, value_name = "M")]
+    model: Option<PathBuf>,
+    /// Catches a password given by mistake, which clap's own error would print.
+    #[arg(hide = true)]
+    stray: Vec<String>,
+}
+
+fn standards() -> impl TypedValueParser<Value = Standard> {
+    PossibleValuesParser::new(["nist", "nist-mfa"]).try_map(|name| name.parse::<Standard>())
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    ensure!(
+        args.stray.is_empty(),
+        "a password is never an argument; type it at the prompt or pipe it to standard input"
+    );
+    let user_inputs: Vec<&str> = args.user_input.iter().map(String::as_str).collect();
+    ensure!(
+        user_inputs.len() <= MAX_USER_INPUTS
+            && user_inputs.iter().all(|input| input.chars().count() <= MAX_USER_INPUT_LENGTH),
+        "give at most {MAX_USER_INPUTS} --user-input values, \
+         of at most {MAX_USER_INPUT_LENGTH} characters each"
+    );
+    let meter = meter::open(args.model.as_deref())?;
+    let (previous, password) = if args.previous {
+        let [previous, password] = prompt::passwords(["Old password: ", "New password: "])?;
+        (Some(previous), password)
+    } else {
+        let [password] = prompt::passwords(["Password: "])?;
+        (None, password)
+    };
+    let options = Options {
+        user_inputs: &user_inputs,
+        previous: previous.as_deref(),
+        explain: args.explain,
+        policy: Policy { standard: args.policy, min_score: args.min_score },
+    };
+    let estimate = meter.estimate(&password, &options);
+
+    let text = if args.json {
+        serde_json::to_string(&estimate)? + "\n"
+    } else {
+        let colour = io::stdout().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        display::Report { estimate: &estimate, colour }.to_string()
+    };
+    match io::stdout().write_all(text.as_bytes()) {
+        // A caller that reads only the exit code must still see a refusal.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::from(u8::from(!estimate.accepted()))),
+    }
+}

@@ -1,0 +1,36 @@
+//! Asking for passwords, which are never arguments.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context, Result, bail, ensure};
+use mope_lists::{Encoding, Reader, Row};
+
+/// One password for each prompt: typed without echo on a terminal, or else a line each from
+/// standard input, where no input at all is one empty password.
+pub fn passwords<const N: usize>(prompts: [&str; N]) -> Result<[String; N]> {
+    let mut passwords = [const { String::new() }; N];
+    if io::stdin().is_terminal() {
+        for (password, prompt) in passwords.iter_mut().zip(prompts) {
+            *password = rpassword::prompt_password(prompt).context("cannot read the terminal")?;
+        }
+        return Ok(passwords);
+    }
+    let mut reader = Reader::literal(io::stdin(), Encoding::default());
+    let mut lines = 0;
+    while let Some(row) = reader.next_row().context("standard input")? {
+        match (row, passwords.get_mut(lines)) {
+            (Row::Entry(entry), Some(password)) => *password = entry.password.to_owned(),
+            (Row::Blank(_), _) => {}
+            (Row::Entry(_), None) => bail!(
+                "standard input has more than {N} line{}; to rate a list, use mope score",
+                if N == 1 { "" } else { "s" }
+            ),
+            (Row::Skipped(line, _), _) => {
+                bail!("line {line} of standard input is not UTF-8; convert it first")
+            }
+        }
+        lines += 1;
+    }
+    ensure!(lines.max(1) >= N, "standard input needs {N} lines: the old password, then the new");
+    Ok(passwords)
+}
