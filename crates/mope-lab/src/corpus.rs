@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 /// Distinct passwords in byte order, each with its number of accounts.
 ///
 /// There is no `Debug`, so that a password cannot reach a log.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Corpus {
     entries: Vec<(Box<str>, u64)>,
 }
@@ -55,6 +55,14 @@ impl Corpus {
     pub fn count(&self, password: &str) -> u64 {
         let found = self.entries.binary_search_by(|(entry, _)| (**entry).cmp(password));
         found.map_or(0, |index| self.entries[index].1)
+    }
+
+    /// The passwords that pass a test.
+    #[must_use]
+    pub fn filter(&self, keep: impl Fn(&str) -> bool) -> Self {
+        Self {
+            entries: self.entries.iter().filter(|(password, _)| keep(password)).cloned().collect(),
+        }
     }
 
     /// Draws `accounts` accounts without replacement, and returns them and the rest.

@@ -17,6 +17,11 @@ pub trait Guesser: Send + Sync {
     /// The longest password that it guesses. The probability of longer ones is lost.
     fn max_length(&self) -> usize;
 
+    /// How many prefixes it likes in a batch.
+    fn batch_rows(&self) -> usize {
+        256
+    }
+
     /// The batch that holds only the empty prefix.
     fn root(&self) -> Box<dyn Prefixes<'_> + '_>;
 }
@@ -24,11 +29,9 @@ pub trait Guesser: Send + Sync {
 /// A batch of prefixes of one length, with what the model has to remember about each.
 pub trait Prefixes<'model>: Send + Sync {
     /// For each prefix, the probabilities of the [`TOKENS`](crate::alphabet::TOKENS) next tokens,
-    /// which sum to one.
+    /// which sum to one, or are all zero where the model cannot reach the prefix.
     fn next(&self) -> &[f32];
 
-    /// The batch with a row for each step. Steps come in the order of their parents, and only
-    /// where [`next`](Self::next) is above zero, unless the model is an expert in a mixture: then a
-    /// row that it could never have reached may hold any finite values.
+    /// The batch with a row for each step. Steps come in the order of their parents.
     fn extend(&self, steps: &[Step]) -> Box<dyn Prefixes<'model> + 'model>;
 }

@@ -3,6 +3,15 @@
 pub mod alphabet;
 pub mod baselines;
 pub mod corpus;
+pub mod curve;
+pub mod distil;
 pub mod evaluation;
 pub mod guesser;
+pub mod mixture;
+pub mod model;
+pub mod network;
+pub mod offline;
 pub mod store;
+pub mod structure;
+pub mod training;
+pub mod walk;

@@ -76,10 +76,12 @@ impl<'d> Learner<'d> {
         parts: &[P],
         backward: impl Fn(&P, &Matrix, &mut Matrix) -> f64 + Sync,
     ) -> f64 {
-        while self.gradients.len() < parts.len() {
+        // A batch with no parts still counts as a step.
+        let lanes = parts.len().max(1);
+        while self.gradients.len() < lanes {
             self.gradients.push(self.device.zeros(1, self.weights.cols()));
         }
-        let gradients = &mut self.gradients[..parts.len()];
+        let gradients = &mut self.gradients[..lanes];
         let work = parts.par_iter().zip(gradients.par_iter_mut());
         let losses: Vec<f64> =
             work.map(|(part, gradient)| backward(part, &self.weights, gradient)).collect();

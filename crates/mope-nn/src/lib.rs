@@ -15,7 +15,7 @@ mod lstm;
 mod matrix;
 
 pub use adam::{Learner, Pace};
-pub use cpu::Cpu;
+pub use cpu::{Cpu, dispatch};
 pub use device::{Device, DeviceError};
 pub use forest::Forest;
 pub use layers::{Dense, Dropout, Embedding, FrozenDense};

@@ -5,8 +5,7 @@ use rten_simd::{Isa, SimdOp};
 use crate::Dropout;
 use crate::device::AdamStep;
 
-/// A closure to compile once for each instruction set.
-pub struct Loop<F>(pub F);
+struct Loop<F>(F);
 
 impl<F: FnOnce()> SimdOp for Loop<F> {
     type Output = ();
@@ -17,16 +16,24 @@ impl<F: FnOnce()> SimdOp for Loop<F> {
     }
 }
 
-/// Runs a block with the best instruction set. Whatever it calls must be `#[inline(always)]`.
+/// What [`vectorised!`](crate::vectorised) calls.
+#[doc(hidden)]
+#[inline]
+pub fn dispatch(body: impl FnOnce()) {
+    Loop(body).dispatch();
+}
+
+/// Compiles a block once for each instruction set, and runs the best that the CPU has. Whatever
+/// the block calls must be `#[inline(always)]`.
+#[macro_export]
 macro_rules! vectorised {
     ($body:block) => {
-        rten_simd::SimdOp::dispatch($crate::cpu::elementwise::Loop(
+        $crate::dispatch(
             #[inline(always)]
             || $body,
-        ))
+        )
     };
 }
-pub(crate) use vectorised;
 
 #[inline(always)]
 pub fn add(sums: &mut [f32], terms: &[f32]) {

@@ -11,10 +11,13 @@ use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, P
 use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
 
-use self::elementwise::{adam, add, vectorised};
+pub use self::elementwise::dispatch;
+use self::elementwise::{adam, add};
 use self::memory::{Buffer, read, write};
 use crate::device::{AdamStep, Cell, CellBackward, Factor, HostValues, Onto, Packed, Right};
-use crate::{Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, View, ViewMut};
+use crate::{
+    Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, View, ViewMut, vectorised,
+};
 
 /// Weights in one task of an Adam update: few enough that its vectors stay in the cache.
 const ADAM_CHUNK: usize = 4096;

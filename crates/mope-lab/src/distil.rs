@@ -1,0 +1,119 @@
+//! Distillation of any offline model into one network (the paper's section III-D).
+
+use serde::Serialize;
+
+use crate::corpus::Corpus;
+use crate::curve::DEFAULT_DRAWS;
+use crate::model::{Body, Kind, Model};
+use crate::network::{Distilling, Dropouts, Examples, Network, Sizes, Training};
+use crate::offline;
+use crate::training::{Decay, Error, Run, Schedule};
+
+/// Where a student starts.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    /// From the teacher's base model.
+    Base,
+    /// From a new network, first trained on the list alone, which is far cheaper than the teacher.
+    Fresh(Sizes, Schedule),
+}
+
+/// How to distil.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Distillation {
+    /// The student before it meets the teacher.
+    pub start: Start,
+    /// How many accounts it learns from, if not all.
+    pub sample: Option<u64>,
+    /// It weighs a password by its count to this power.
+    pub exponent: f64,
+    /// Regularisation.
+    pub dropouts: Dropouts,
+    /// Its schedule under the teacher.
+    pub schedule: Schedule,
+    /// The share of the soft loss.
+    pub alpha: f32,
+    /// What both models' log-probabilities are divided by.
+    pub temperature: f32,
+    /// Monte Carlo draws.
+    pub draws: u32,
+}
+
+impl Distillation {
+    /// The paper's bare student (section IV-A).
+    pub fn paper() -> Self {
+        Self {
+            start: Start::Base,
+            sample: Some(20_000),
+            exponent: 1.0,
+            dropouts: Dropouts { output: 0.15, recurrent: 0.0 },
+            schedule: Schedule::constant(1, 16, 1e-5),
+            alpha: 0.7,
+            temperature: 2.0,
+            draws: DEFAULT_DRAWS,
+        }
+    }
+
+    /// A student of these sizes for the meter, from a list of this many distinct passwords.
+    pub fn small(sizes: Sizes, distinct: usize) -> Self {
+        let epochs = (12_000.0 / (distinct as f64).sqrt()).round().clamp(2.0, 60.0) as u32;
+        let falling = |epochs, rate| Schedule {
+            run: 8,
+            decay: Decay::Linear,
+            ..Schedule::constant(epochs, 256, rate)
+        };
+        Self {
+            start: Start::Fresh(sizes, Schedule { weight_decay: 0.02, ..falling(epochs, 1e-2) }),
+            sample: None,
+            exponent: 0.5,
+            dropouts: Dropouts::default(),
+            schedule: falling(epochs.div_ceil(8), 2e-3),
+            temperature: 1.0,
+            ..Self::paper()
+        }
+    }
+}
+
+/// Trains a student of `teacher` on the passwords of `corpus` that the teacher could guess.
+pub fn distil(
+    run: &Run,
+    recipe: &Distillation,
+    teacher: &Model,
+    corpus: &Corpus,
+) -> Result<Model, Error> {
+    let max_length = teacher.guesser().max_length();
+    let mut corpus = offline::usable(corpus, max_length)?;
+    if let Some(accounts) = recipe.sample {
+        corpus = offline::sample(&corpus, accounts, run.seed).0;
+    }
+    let examples = Examples::new(&corpus, recipe.exponent);
+    let start = match recipe.start {
+        Start::Base => teacher.network().ok_or(Error::NoNetwork)?.clone(),
+        Start::Fresh(sizes, schedule) => {
+            run.progress.begin("Training the student", schedule.steps(examples.total()));
+            let training = Training::new(run, schedule, recipe.dropouts);
+            Network::untrained(run.device, sizes, max_length, run.seed)
+                .train(run, "student", training, &examples)?
+        }
+    };
+    run.progress.begin("Distilling", recipe.schedule.steps(examples.total()));
+    let distilling = Distilling {
+        teacher: teacher.guesser(),
+        alpha: recipe.alpha,
+        temperature: recipe.temperature,
+    };
+    let training = Training {
+        distilling: Some(distilling),
+        ..Training::new(run, recipe.schedule, recipe.dropouts)
+    };
+    let student = start.train(run, "distilled", training, &examples)?;
+    offline::finish(
+        run,
+        Kind::Student,
+        Body::Network(student.into()),
+        recipe.draws,
+        &corpus,
+        recipe,
+    )
+}

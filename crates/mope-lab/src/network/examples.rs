@@ -1,0 +1,116 @@
+//! Passwords as a network sees them.
+
+use mope_nn::{Forest, Targets};
+
+use crate::alphabet::{END, TOKENS};
+use crate::corpus::Corpus;
+use crate::walk::branches;
+
+/// An epoch covers every account up to this many, or two for each distinct password if that is
+/// more. Beyond, the weights shrink, since a list of counts in the millions has no more to teach.
+const FULL_EPOCH: f64 = 250_000.0;
+
+/// Sorted, distinct passwords within the alphabet, each with its weight in an epoch.
+#[derive(Clone, Default)]
+pub struct Examples<'a> {
+    pub(super) passwords: Vec<&'a [u8]>,
+    pub(super) weights: Vec<f64>,
+}
+
+impl<'a> Examples<'a> {
+    /// Weighs each password by its count to the power `exponent`: 1 counts accounts, and 0 counts
+    /// each distinct password once.
+    pub fn new(corpus: &'a Corpus, exponent: f64) -> Self {
+        let weigh = |(password, count): (&'a str, u64)| {
+            (password.as_bytes(), (count as f64).powf(exponent))
+        };
+        let (passwords, weights) = corpus.iter().map(weigh).unzip();
+        let mut examples = Self { passwords, weights };
+        let scale = (FULL_EPOCH.max(2.0 * corpus.len() as f64) / examples.total()).min(1.0);
+        examples.weights.iter_mut().for_each(|weight| *weight *= scale);
+        examples
+    }
+
+    /// The sum of the weights.
+    pub fn total(&self) -> f64 {
+        self.weights.iter().sum()
+    }
+
+    /// Divides the examples into `groups` groups, given each one's group.
+    pub fn group(&self, groups: usize, labels: &[usize]) -> Vec<Self> {
+        let mut all = vec![Self::default(); groups];
+        for ((&password, &weight), &label) in self.passwords.iter().zip(&self.weights).zip(labels) {
+            all[label].passwords.push(password);
+            all[label].weights.push(weight);
+        }
+        all
+    }
+
+    /// Splits a batch into at most `lanes` parts of neighbours, with about as many nodes each.
+    pub(super) fn split<'b>(
+        &self,
+        batch: &'b [(usize, f32)],
+        lanes: usize,
+    ) -> Vec<&'b [(usize, f32)]> {
+        let (mut nodes, mut before) = (0, &[][..]);
+        let reached = batch.iter().map(|&(example, _)| {
+            let password = self.passwords[example];
+            nodes +=
+                password.len() - password.iter().zip(before).take_while(|(a, b)| a == b).count();
+            before = password;
+            nodes
+        });
+        let reached: Vec<_> = reached.collect();
+        let cut = |lane: usize| {
+            if lane == 0 { 0 } else { reached.partition_point(|&at| at * lanes <= nodes * lane) }
+        };
+        (0..lanes)
+            .map(|lane| &batch[cut(lane)..cut(lane + 1)])
+            .filter(|part| !part.is_empty())
+            .collect()
+    }
+}
+
+/// Part of a batch as a tree of prefixes, with a node for each.
+pub(super) struct Tree {
+    pub forest: Forest,
+    /// The distinct input tokens.
+    pub tokens: Vec<u32>,
+    /// For each node, its token's place in `tokens`.
+    pub token_rows: Vec<u32>,
+    pub targets: Targets,
+    /// For each node, an example that has its prefix, and the prefix's length.
+    pub prefixes: Vec<(usize, usize)>,
+}
+
+impl Tree {
+    /// Weights are multiplied by `scale`.
+    pub fn new(examples: &Examples, part: &[(usize, f32)], scale: f32) -> Self {
+        let sorted: Vec<_> = part.iter().map(|&(example, _)| examples.passwords[example]).collect();
+        let (mut forest, mut targets) = (Forest::default(), Targets::default());
+        let (mut tokens, mut token_rows, mut prefixes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut row_of = [None; TOKENS];
+        let mut level = vec![(0, END, 0..part.len())];
+        for depth in 0.. {
+            let nodes = forest.push_level(level.iter().map(|(parent, ..)| *parent));
+            for (node, (_, token, shared)) in nodes.zip(std::mem::take(&mut level)) {
+                token_rows.push(*row_of[usize::from(token)].get_or_insert_with(|| {
+                    tokens.push(token.into());
+                    tokens.len() as u32 - 1
+                }));
+                prefixes.push((part[shared.start].0, depth));
+                targets.push_row(branches(&sorted, shared, depth).map(|(token, shared)| {
+                    let weight: f32 = part[shared.clone()].iter().map(|(_, weight)| weight).sum();
+                    if token != END {
+                        level.push((node as u32, token, shared));
+                    }
+                    (token.into(), weight * scale)
+                }));
+            }
+            if level.is_empty() {
+                break;
+            }
+        }
+        Self { forest, tokens, token_rows, targets, prefixes }
+    }
+}
