@@ -1,0 +1,138 @@
+use mope_lists::{Encoding, Layout, Options, PairReader, Reader};
+
+use crate::{passwords, read, saved_forms, with_layout};
+
+const PASSWORDS: [&str; 3] = ["tulip42", " two words, \"quoted\"; ", "0012çà€"];
+const EXPORTS: [&str; 9] = [
+    "1password",
+    "bitwarden",
+    "bitwarden-organisation",
+    "chrome",
+    "firefox",
+    "keepass",
+    "keepassxc",
+    "lastpass",
+    "safari",
+];
+
+fn sample(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn with_delimiter(text: &str, delimiter: u8, quoting: csv::QuoteStyle) -> String {
+    let mut writer =
+        csv::WriterBuilder::new().delimiter(delimiter).quote_style(quoting).from_writer(Vec::new());
+    for record in
+        csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).records()
+    {
+        writer.write_record(&record.unwrap()).unwrap();
+    }
+    String::from_utf8(writer.into_inner().unwrap()).unwrap()
+}
+
+#[test]
+fn every_export_gives_the_same_entries_however_it_is_saved() {
+    for name in EXPORTS {
+        let clean = sample(&format!("{name}.csv"));
+        let titles = if name == "firefox" { [""; 3] } else { ["Mail", "Bank", "Café"] };
+        let users = ["ada", "ada@mail.example", "zoé"];
+        let sites =
+            ["https://mail.example/", "https://bank.example/login", "https://cafe.example/"];
+        let expected: Vec<_> = (0..3)
+            .map(|i| (PASSWORDS[i].into(), 1, titles[i].into(), users[i].into(), sites[i].into()))
+            .collect();
+        let (header, rows) = clean.split_once('\n').unwrap();
+        let semicolons = with_delimiter(&clean, b';', csv::QuoteStyle::Necessary);
+        let texts = [
+            format!("My passwords, March\n,,,\n{clean},,,\n"),
+            format!("{}\n{rows}", header.to_uppercase()),
+            format!("sep=;\n{semicolons}"),
+            with_delimiter(&clean, b'\t', csv::QuoteStyle::Always),
+            semicolons,
+            clean,
+        ];
+        for (index, text) in texts.iter().enumerate() {
+            for (form, bytes) in saved_forms(text) {
+                let found = read(&bytes, &Options::default()).unwrap();
+                assert_eq!(found, expected, "{name}, text {index}, {form}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_list_gives_the_same_entries_however_it_is_saved() {
+    for (name, options, counts) in [
+        ("plain.txt", Options::default(), [1, 1, 1]),
+        ("counted.tsv", Options::default(), [120, 7, 1]),
+        ("count-last.tsv", Options::default(), [120, 7, 1]),
+        ("uniq.txt", Options::default(), [120, 7, 1]),
+        ("hashes.pot", with_layout(Layout::Potfile), [1, 1, 1]),
+    ] {
+        for (form, bytes) in saved_forms(&sample(name)) {
+            let found = read(&bytes, &options).unwrap();
+            let found: Vec<_> = found.iter().map(|entry| (entry.0.as_str(), entry.1)).collect();
+            assert_eq!(found, Vec::from_iter(PASSWORDS.into_iter().zip(counts)), "{name}, {form}");
+        }
+    }
+}
+
+#[test]
+fn a_plain_list_may_hold_anything() {
+    let odd =
+        ["password", "password,1", "user,password", "3\tcats", "12 monkeys", "a:b", "  ", "\"x"];
+    for first in odd {
+        let lines = [&[first][..], &["owl", "x\u{2028}y\u{85}"], &odd, &["$HEX[zz]"]].concat();
+        assert_eq!(passwords(lines.join("\n"), &Options::default()), lines, "{first}");
+    }
+}
+
+#[test]
+fn hex_is_decoded_once_and_never_in_literal_text_or_csv() {
+    let escaped = "$HEX[244845585b34315d]";
+    assert_eq!(passwords(escaped, &Options::default()), ["$HEX[41]"]);
+    assert_eq!(passwords(escaped, &with_layout(Layout::Literal)), [escaped]);
+    assert_eq!(passwords(format!("name,password\nx,{escaped}"), &Options::default()), [escaped]);
+}
+
+#[test]
+fn counts_are_told_from_numeric_passwords() {
+    for text in [
+        "9\t1111\n5\t2580\n",
+        "1111\t9\n2580\t5\n",
+        "count\tpassword\n9\t1111\n5\t2580\n",
+        "Password,Count\n1111,9\n2580,5\n",
+    ] {
+        let found = read(text.as_bytes(), &Options::default()).unwrap();
+        let found: Vec<_> = found.iter().map(|entry| (entry.0.as_str(), entry.1)).collect();
+        assert_eq!(found, [("1111", 9), ("2580", 5)], "{text:?}");
+    }
+}
+
+#[test]
+fn a_column_is_chosen_by_name_or_number() {
+    let column = |name: &str| Options { column: Some(name.into()), ..Options::default() };
+    let german = "Name;Kennwort\nPost;eule\nBank;igel\n";
+    assert_eq!(passwords(german, &column("KENNWORT")), ["eule", "igel"]);
+    assert_eq!(passwords(german, &column("2")), ["eule", "igel"]);
+    assert_eq!(passwords("ada,password\nbob,igel\n", &column("2")), ["password", "igel"]);
+    assert_eq!(passwords("Password\neule\n", &with_layout(Layout::Csv)), ["eule"]);
+    assert_eq!(passwords("\"Password\"\n\"eule\"\n", &Options::default()), ["eule"]);
+}
+
+#[test]
+fn an_entry_knows_the_line_it_starts_on() {
+    let text = sample("chrome.csv");
+    let mut reader = Reader::new(text.as_bytes(), &Options::default()).unwrap();
+    let lines = std::iter::from_fn(|| reader.next_entry().unwrap().map(|entry| entry.line));
+    assert_eq!(Vec::from_iter(lines), [2, 4, 5]);
+}
+
+#[test]
+fn pairs_are_read_however_they_are_saved() {
+    for (form, bytes) in saved_forms("old\tnew\n12\t\"13 \nowl\t$HEX[6f09]\n") {
+        let mut reader = PairReader::new(&bytes[..], Encoding::default()).unwrap();
+        let next = || reader.next_pair().unwrap().map(|pair| format!("{}>{}", pair.old, pair.new));
+        assert_eq!(Vec::from_iter(std::iter::from_fn(next)), ["12>\"13 ", "owl>o\t"], "{form}");
+    }
+}

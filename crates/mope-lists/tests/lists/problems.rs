@@ -1,0 +1,76 @@
+use std::io::{self, Read};
+
+use mope_lists::{Cause, Encoding, Error, MAX_LINE_BYTES, Options, PairReader, Reader};
+
+use crate::{gzip, passwords, read};
+
+#[test]
+fn a_doubtful_file_gets_a_message_that_names_the_remedy_and_no_password() {
+    for (text, remedy) in [
+        ("ada,s3cret\nbob,s3cret\n", "--column"),
+        ("Name;Login;Kennwort\nPost;ada;s3cret\n", "--column"),
+        ("s3cret\ts3cret1\nowl\towl2\n", "--column"),
+        ("1\tada\ts3cret\n2\tbob\ts3cret\n", "--column"),
+        ("aa11:s3cret\nbb22:s3cret\n", "--layout potfile"),
+        ("12 s3cret\n7 owl\n", "--layout uniq"),
+        ("s3cret   12\nowl   7\nelk   2\n", "--layout count-last"),
+        ("9\t8\n7\t6\n", "--layout counted"),
+        ("My list\n9\ts3cret\n7\towl\n", "--layout counted"),
+        ("{\n  \"password\": \"s3cret\"\n}\n", "JSON"),
+        ("<?xml version=\"1.0\"?>\n<s3cret/>\n", "XML"),
+        ("s\x003\0c\0r\0e\0t\0", "--encoding utf-16le"),
+        ("name,password,Password\na,s3cret,b\n", "two password columns"),
+        ("name,password\na,s3cret,more\n", "line 2 has 3 fields"),
+        ("name,password\na,\"s3cret\nb,owl\n", "line 2 is not closed"),
+        ("name,password\na,\"s3cret\nb,\"owl\"\n", "line 2 is not closed"),
+    ] {
+        let message = read(text.as_bytes(), &Options::default()).expect_err(text).to_string();
+        assert!(message.contains(remedy) && !message.contains("s3cret"), "{text:?}: {message}");
+    }
+}
+
+#[test]
+fn lines_that_do_not_decode_are_reported_by_number() {
+    let bytes = b"owl\ncaf\xe9\n$HEX[e9]\n\xef\xbf\xbd\n";
+    let mut reader = Reader::new(&bytes[..], &Options::default()).unwrap();
+    while reader.next_entry().unwrap().is_some() {}
+    assert_eq!(Vec::from_iter(reader.skipped().iter()), [(Cause::Undecodable, 2, &[2, 3][..])]);
+    assert_eq!(
+        reader.skipped().to_string(),
+        "skipped 2 lines that did not decode (see --encoding): lines 2, 3"
+    );
+    assert_eq!(passwords(bytes, &Options::default()), ["owl", "\u{fffd}"]);
+    let latin = Options { encoding: "latin1".parse().unwrap(), ..Options::default() };
+    assert_eq!(passwords(&bytes[..18], &latin), ["owl", "café", "é"]);
+}
+
+#[test]
+fn an_endless_line_or_record_is_refused() {
+    let endless = b"owl\n".chain(io::repeat(b'x'));
+    let mut reader = Reader::new(endless, &Options::default()).unwrap();
+    assert!(reader.next_entry().is_ok());
+    assert!(matches!(reader.next_entry(), Err(Error::LineTooLong(2))));
+
+    let endless = b"name,url,password\na,b,\"".chain(io::repeat(b'\n'));
+    let mut reader = Reader::new(endless, &Options::default()).unwrap();
+    assert!(matches!(reader.next_entry(), Err(Error::LineTooLong(2))));
+
+    let longest = "x".repeat(MAX_LINE_BYTES);
+    assert_eq!(passwords(format!("{longest}\r\n"), &Options::default()), [longest]);
+}
+
+#[test]
+fn a_cut_gzip_file_is_an_error() {
+    let whole = gzip(b"owl\nelk\n");
+    assert!(matches!(read(&whole[..whole.len() - 3], &Options::default()), Err(Error::Gzip)));
+}
+
+#[test]
+fn a_pair_has_exactly_two_columns() {
+    for (text, columns) in [("a\tb\nc\n", 1), ("a\tb\nada\tc\td\n", 3)] {
+        let mut reader = PairReader::new(text.as_bytes(), Encoding::default()).unwrap();
+        assert!(reader.next_pair().is_ok());
+        let outcome = reader.next_pair();
+        assert!(matches!(outcome, Err(Error::NotAPair { line: 2, found }) if found == columns));
+    }
+}
