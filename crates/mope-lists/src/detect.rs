@@ -17,8 +17,8 @@ pub struct Plan {
     pub layout: Layout,
     /// The lines before the first entry.
     pub preamble: usize,
-    /// For [`Layout::Csv`], the delimiter and the columns.
-    pub table: Option<(u8, Columns)>,
+    /// For [`Layout::Csv`], the parser and the columns.
+    pub table: Option<(Record, Columns)>,
 }
 
 impl From<Layout> for Plan {
@@ -65,7 +65,7 @@ fn demand_table(sample: &[&[u8]], column: Option<&str>) -> Result<Plan, Error> {
             let header = Header::new(&record);
             let named = header.familiar_names() > 0
                 || record.width() > 1 && header.password_columns(None).len() > 1;
-            let table = Some((delimiter, header.columns(password)));
+            let table = Some((record, header.columns(password)));
             return Ok(Plan { layout: Layout::Csv, preamble: index + usize::from(named), table });
         }
     }
@@ -96,11 +96,27 @@ fn find_header(sample: &[&[u8]], name: Option<&str>, sure: bool) -> Result<Optio
                 let layout = if password == 1 { Layout::Counted } else { Layout::CountLast };
                 Plan { layout, preamble, table: None }
             } else {
-                Plan { layout: Layout::Csv, preamble, table: Some((delimiter, columns)) }
+                let escape = (header.is_keepass() && backslashes_escape(&below)).then_some(b'\\');
+                let record = Record::with_escape(delimiter, escape);
+                Plan { layout: Layout::Csv, preamble, table: Some((record, columns)) }
             }));
         }
     }
     Ok(None)
+}
+
+/// Whether every backslash escapes a quote or a backslash, as KeePass writes them. Once a
+/// spreadsheet has saved the file, they are ordinary characters.
+fn backslashes_escape(lines: &[&[u8]]) -> bool {
+    lines.iter().all(|line| {
+        let mut bytes = line.iter();
+        while bytes.any(|&byte| byte == b'\\') {
+            if !matches!(bytes.next(), Some(b'\\' | b'"')) {
+                return false;
+            }
+        }
+        true
+    })
 }
 
 /// Whether a line with a field called "password" is a header, and not a list's entry.

@@ -13,6 +13,7 @@
 //! Bytes become lines in `text`; `detect` picks a layout from the first lines; `line` and `table`
 //! take a line or a CSV record apart. No error and no `Debug` output holds any of the input.
 
+mod batch;
 mod detect;
 mod error;
 mod line;
@@ -23,6 +24,7 @@ mod skipped;
 mod table;
 mod text;
 
+pub use batch::Batch;
 pub use error::Error;
 pub use options::{Encoding, Layout, Options};
 pub use pairs::{Pair, PairReader};

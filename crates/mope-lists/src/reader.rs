@@ -28,6 +28,7 @@ pub struct Entry<'a> {
 }
 
 /// What a line, or a CSV record, held.
+#[derive(Clone, Copy)]
 pub enum Row<'a> {
     /// A password.
     Entry(Entry<'a>),
@@ -68,8 +69,7 @@ impl<'a> Reader<'a> {
         for _ in 0..plan.preamble {
             lines.advance()?;
         }
-        let table = plan.table.map(|(delimiter, columns)| (Record::new(delimiter), columns));
-        Ok(Self { table, ..Self::of_lines(lines, plan.layout, options.encoding) })
+        Ok(Self { table: plan.table, ..Self::of_lines(lines, plan.layout, options.encoding) })
     }
 
     /// Reads one literal password a line and never looks ahead, as a pipe needs.
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the next line can be had without waiting for the source.
-    pub fn is_ready(&self) -> bool {
+    pub(crate) fn is_ready(&self) -> bool {
         self.lines.is_ready()
     }
 

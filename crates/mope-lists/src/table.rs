@@ -20,6 +20,7 @@ const OTHER: &[&str] = &["notes", "note", "comments", "group", "folder", "id"];
 pub struct Record {
     parser: csv_core::Reader,
     delimiter: u8,
+    escape: Option<u8>,
     bytes: Vec<u8>,
     ends: Vec<usize>,
     /// How much of `bytes` and of `ends` is in use.
@@ -28,12 +29,18 @@ pub struct Record {
 
 impl Record {
     pub fn new(delimiter: u8) -> Self {
+        Self::with_escape(delimiter, None)
+    }
+
+    /// A record in which `escape`, inside quotes, makes the next byte plain text.
+    pub fn with_escape(delimiter: u8, escape: Option<u8>) -> Self {
         // Lines arrive without their endings, so a CR that is left belongs to a field.
         let parser = csv_core::ReaderBuilder::new()
             .delimiter(delimiter)
+            .escape(escape)
             .terminator(csv_core::Terminator::Any(b'\n'))
             .build();
-        Self { parser, delimiter, bytes: vec![0; 256], ends: vec![0; 16], used: (0, 0) }
+        Self { parser, delimiter, escape, bytes: vec![0; 256], ends: vec![0; 16], used: (0, 0) }
     }
 
     /// Makes this the record on one line, and says whether it ended there.
@@ -59,7 +66,8 @@ impl Record {
             // parser forgives that, but it shows: text follows the quote that ends the field.
             let mut pieces = line.split(|&byte| byte == b'"').skip(1).step_by(2);
             let after_quote = pieces.find(|piece| !piece.is_empty());
-            if after_quote.is_some_and(|piece| piece[0] != self.delimiter) {
+            let escaped = self.escape.is_some_and(|escape| line.contains(&escape));
+            if !escaped && after_quote.is_some_and(|piece| piece[0] != self.delimiter) {
                 return Err(Error::BadQuote(first));
             }
         }
@@ -107,7 +115,6 @@ impl Record {
 }
 
 /// A record read as column names.
-#[derive(PartialEq)]
 pub struct Header(Vec<String>);
 
 impl Header {
@@ -129,6 +136,10 @@ impl Header {
     pub fn familiar_names(&self) -> usize {
         let names = [TITLE, USER, SITE, COUNT, OTHER].concat();
         self.0.iter().filter(|name| names.contains(&name.as_str())).count()
+    }
+
+    pub fn is_keepass(&self) -> bool {
+        self.0 == ["account", "loginname", "password", "website", "comments"]
     }
 
     pub fn columns(&self, password: usize) -> Columns {

@@ -78,6 +78,15 @@ fn every_list_gives_the_same_entries_however_it_is_saved() {
 }
 
 #[test]
+fn keepass_escapes_with_backslashes() {
+    let header = sample("keepass.csv").lines().next().unwrap().to_owned();
+    for (field, password) in [(r#"a\"b\\"#, r#"a"b\"#), (r#"a""b\c"#, r#"a"b\c"#)] {
+        let text = format!("{header}\n\"Mail\",\"ada\",\"{field}\",\"\",\"two\n\"\n");
+        assert_eq!(passwords(text, &Options::default()), [password]);
+    }
+}
+
+#[test]
 fn a_plain_list_may_hold_anything() {
     let odd =
         ["password", "password,1", "user,password", "3\tcats", "12 monkeys", "a:b", "  ", "\"x"];
