@@ -5,6 +5,8 @@ mod commands;
 mod input;
 mod meter;
 mod prompt;
+mod screen;
+mod stream;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

@@ -38,6 +38,20 @@ pub enum Row<'a> {
     Skipped(u64, Cause),
 }
 
+impl<'a> Row<'a> {
+    /// The line that the row starts on, from 1.
+    pub fn line(self) -> u64 {
+        match self {
+            Self::Entry(Entry { line, .. }) | Self::Blank(line) | Self::Skipped(line, _) => line,
+        }
+    }
+
+    /// The entry, if the row has one.
+    pub fn entry(self) -> Option<Entry<'a>> {
+        if let Self::Entry(entry) = self { Some(entry) } else { None }
+    }
+}
+
 /// Streams the entries of a list or an export in constant memory.
 pub struct Reader<'a> {
     lines: Lines<'a>,

@@ -1,6 +1,10 @@
 //! One module a command. Each parses its arguments, calls a library and prints.
 
+mod audit;
 mod check;
+mod completions;
+mod manual;
+mod score;
 
 use std::process::ExitCode;
 
@@ -25,4 +29,8 @@ macro_rules! commands {
 
 commands! {
     Check => check,
+    Score => score,
+    Audit => audit,
+    Completions => completions,
+    Manual => manual,
 }

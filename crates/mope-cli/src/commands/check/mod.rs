@@ -1,6 +1,7 @@
 //! `mope check`: rates one password.
 
 mod display;
+mod samba;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::PathBuf;
@@ -10,12 +11,13 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mope::{MAX_USER_INPUT_LENGTH, MAX_USER_INPUTS, Options, Policy, Standard};
 
+use crate::screen::ScreenArgs;
 use crate::{meter, prompt};
 
 /// Rate one password, typed at a prompt or given on standard input
 ///
-/// Exits 0 when it accepts the password, which it always does without --min-score or --policy,
-/// 1 when it refuses it, and 2 on an error.
+/// Exits 0 when it accepts the password, which it always does without --min-score, --policy,
+/// --breached or --blocklist, 1 when it refuses it, and 2 on an error.
 #[derive(clap::Args)]
 pub struct Args {
     /// Print one JSON object
@@ -39,6 +41,8 @@ pub struct Args {
     /// A meter file from mope distill [default: the built-in meter]
     #[arg(long, value_name = "M")]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    screen: ScreenArgs,
     /// Catches a password given by mistake, which clap's own error would print.
     #[arg(hide = true)]
     stray: Vec<String>,
@@ -60,7 +64,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "give at most {MAX_USER_INPUTS} --user-input values, \
          of at most {MAX_USER_INPUT_LENGTH} characters each"
     );
-    let meter = meter::open(args.model.as_deref())?;
+    let samba_names = samba::account_names();
+    let user_inputs: Vec<_> = samba_names.iter().map(String::as_str).chain(user_inputs).collect();
+    let (meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
     let (previous, password) = if args.previous {
         let [previous, password] = prompt::passwords(["Old password: ", "New password: "])?;
         (Some(previous), password)
@@ -74,7 +80,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         explain: args.explain,
         policy: Policy { standard: args.policy, min_score: args.min_score },
     };
-    let estimate = meter.estimate(&password, &options);
+    let mut estimate = meter.estimate(&password, &options);
+    screen.apply(&password, &mut estimate)?;
 
     let text = if args.json {
         serde_json::to_string(&estimate)? + "\n"

@@ -1,0 +1,183 @@
+//! A finished audit, entry by entry.
+
+use std::collections::BinaryHeap;
+
+use mope::{ModelId, Warning};
+use mope_lists::Skipped;
+use serde::Serialize;
+
+use crate::rating::Rating;
+use crate::reuse::Reuse;
+use crate::tally::Tally;
+
+/// A finished audit. It holds no password unless the auditor was told to reveal them.
+pub struct Audit {
+    pub(crate) model: ModelId,
+    pub(crate) revealed: bool,
+    pub(crate) has_breached: bool,
+    pub(crate) has_blocklist: bool,
+    pub(crate) skipped: Skipped,
+    pub(crate) tally: Tally,
+    pub(crate) records: Vec<Record>,
+    pub(crate) texts: Texts,
+    pub(crate) reuse: Reuse,
+}
+
+pub(crate) struct Record {
+    pub line: u64,
+    pub count: u64,
+    pub rating: Rating,
+}
+
+/// Every entry's title, user name, site and revealed password, end to end.
+#[derive(Default)]
+pub(crate) struct Texts(Vec<u8>);
+
+impl Texts {
+    /// Ends each text, since UTF-8 never holds it.
+    const END: u8 = 0xff;
+
+    pub fn push(&mut self, texts: [&str; 4]) {
+        for text in texts {
+            self.0.extend_from_slice(text.as_bytes());
+            self.0.push(Self::END);
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = [&str; 4]> {
+        let texts = self.0.split(|&byte| byte == Self::END);
+        let mut texts = texts.map(|text| str::from_utf8(text).expect("only text is pushed"));
+        std::iter::from_fn(move || {
+            Some([texts.next()?, texts.next()?, texts.next()?, texts.next()?])
+        })
+    }
+}
+
+/// How soon to change a password.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Priority {
+    /// It is breached, blocklisted or under 10⁶ guesses.
+    High,
+    /// It is reused, or under 10⁸ guesses.
+    Medium,
+    /// It is near another, or under 10¹⁰ guesses.
+    Low,
+}
+
+/// What the audit says of one entry.
+///
+/// There is no `Debug`, so that a revealed password cannot reach a log.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Finding<'a> {
+    /// The line that the entry starts on.
+    pub line: u64,
+    /// Its title, which is `[hidden]` if it overlaps the password.
+    pub title: &'a str,
+    /// Its user name, likewise.
+    pub user: &'a str,
+    /// Its site's host, likewise.
+    pub site: &'a str,
+    /// How many accounts it stands for.
+    pub count: u64,
+    /// How soon to change it, if at all.
+    pub priority: Option<Priority>,
+    /// The logarithm of the guesses needed, to one decimal.
+    pub guesses_log10: f64,
+    /// zxcvbn's score, from 0 to 4.
+    pub score: u8,
+    /// The meter's warning.
+    #[serde(serialize_with = "warning_code")]
+    pub weakness: Option<Warning>,
+    /// Whether it is in the copy of Pwned Passwords, if there was one.
+    pub breached: Option<bool>,
+    /// Whether it is on the blocklist, if there was one.
+    pub blocklisted: Option<bool>,
+    /// How many accounts have this password, this entry's included.
+    pub accounts_sharing: u64,
+    /// The number that entries with this password share, if several accounts have it.
+    pub reuse_group: Option<u32>,
+    /// The number that entries with near passwords share, if any other is near this one.
+    pub near_group: Option<u32>,
+    /// The password, if passwords are revealed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub password: Option<&'a str>,
+}
+
+fn warning_code<S: serde::Serializer>(
+    warning: &Option<Warning>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    warning.map(Warning::code).serialize(out)
+}
+
+impl Finding<'_> {
+    /// Whether the file gave it a title, a user name or a site.
+    pub(crate) fn is_named(&self) -> bool {
+        [self.title, self.user, self.site] != [""; 3]
+    }
+}
+
+impl Audit {
+    /// Every entry, in the file's order.
+    pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
+        self.texts.iter().enumerate().map(|(entry, texts)| self.finding(entry, texts))
+    }
+
+    fn finding<'a>(&self, entry: usize, texts: [&'a str; 4]) -> Finding<'a> {
+        let Record { line, count, rating } = self.records[entry];
+        let (exact, near) = (self.reuse.exact.of(entry), self.reuse.near.of(entry));
+        let [title, user, site, password] = texts;
+        let priority = match rating.score() {
+            _ if rating.is_weak() => Some(Priority::High),
+            score if score < 3 || exact.is_some() => Some(Priority::Medium),
+            score if score < 4 || near.is_some() => Some(Priority::Low),
+            _ => None,
+        };
+        Finding {
+            line,
+            title,
+            user,
+            site,
+            count,
+            priority,
+            guesses_log10: rating.rounded(),
+            score: rating.score(),
+            weakness: rating.warning,
+            breached: self.has_breached.then_some(rating.breached),
+            blocklisted: self.has_blocklist.then_some(rating.blocklisted),
+            accounts_sharing: exact.map_or(count, |(_, group)| group.accounts),
+            reuse_group: exact.map(|(number, _)| number),
+            near_group: near.map(|(number, _)| number),
+            password: self.revealed.then_some(password),
+        }
+    }
+
+    /// The most urgent entries. Within a priority those on a list come first, and then those that
+    /// cost an attacker the fewest guesses for each account that they open.
+    pub(crate) fn change_first(&self, limit: usize) -> Vec<Finding<'_>> {
+        let mut most_urgent = BinaryHeap::new();
+        for (entry, texts) in self.texts.iter().enumerate() {
+            let finding = self.finding(entry, texts);
+            let Some(priority) = finding.priority else { continue };
+            // Nameless lines with one password would all read the same.
+            let repeat = self.reuse.exact.of(entry).is_some_and(|it| it.1.leader as usize != entry);
+            if repeat && !finding.is_named() {
+                continue;
+            }
+            let cost = finding.guesses_log10 - (finding.accounts_sharing as f64).log10();
+            let unlisted = !self.records[entry].rating.is_listed();
+            let urgency = (priority, unlisted, (cost * 1000.0) as i64, finding.reuse_group);
+            let candidate = (urgency, entry, texts);
+            if most_urgent.len() < limit {
+                most_urgent.push(candidate);
+            } else if let Some(mut last) = most_urgent.peek_mut().filter(|last| candidate < **last)
+            {
+                *last = candidate;
+            }
+        }
+        let most_urgent = most_urgent.into_sorted_vec().into_iter();
+        most_urgent.map(|(_, entry, texts)| self.finding(entry, texts)).collect()
+    }
+}

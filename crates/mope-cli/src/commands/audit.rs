@@ -1,0 +1,95 @@
+//! `mope audit`: what to change first in a vault or a list, and which policy would help.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use mope_audit::{Audit, Auditor, Summary};
+use mope_lab::store::PrivateFile;
+
+use crate::input::{ListArgs, name};
+use crate::meter;
+use crate::screen::ScreenArgs;
+use crate::stream::Stream;
+
+/// Audit a password-manager export or a list: strength, reuse, policies, and what to change first
+///
+/// No output holds a password or a part of one unless --reveal is given.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A CSV export or a list, or - to read one from standard input
+    file: PathBuf,
+    /// Write a report that only you can read: a page, or, by its extension, .csv with a row for
+    /// each entry or .json; repeatable
+    #[arg(short, long, value_name = "REPORT.html")]
+    output: Vec<PathBuf>,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// How many entries to list as the first to change
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+    /// Show the passwords in every output
+    #[arg(long)]
+    reveal: bool,
+    /// A meter file from mope distill [default: the built-in meter]
+    #[arg(long, value_name = "M")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    screen: ScreenArgs,
+    #[command(flatten)]
+    list: ListArgs,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    // A report that cannot be written should fail now, not after the work.
+    for path in &args.output {
+        check_output(path, &args.file).with_context(|| name(path))?;
+    }
+    let (meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
+    let mut stream = Stream::file(&args.file, &args.list)?;
+    stream.show_progress();
+    let source = stream.path().to_owned();
+    let mut auditor = Auditor::new(&meter, &screen).reveal(args.reveal);
+    let skipped =
+        stream.for_each(|batches| Ok(batches.iter().try_for_each(|it| auditor.add(it))?))?;
+    let audit = auditor.finish(&skipped).with_context(|| name(&source))?;
+    let summary = audit.summary(args.top);
+
+    for path in &args.output {
+        write_report(path, &source, &audit, &summary).with_context(|| name(path))?;
+    }
+    let text = if args.json { json(&summary)? } else { summary.to_string() };
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check_output(path: &Path, input: &Path) -> Result<()> {
+    if let Ok(existing) = fs::symlink_metadata(path) {
+        ensure!(existing.is_file(), "this is not a regular file; choose another name");
+        ensure!(
+            fs::canonicalize(input).ok() != Some(fs::canonicalize(path)?),
+            "the report would replace the file being audited; choose another name"
+        );
+    }
+    Ok(PrivateFile::create(path).map(drop)?)
+}
+
+fn write_report(path: &Path, source: &Path, audit: &Audit, summary: &Summary) -> Result<()> {
+    let mut file = PrivateFile::create(path)?;
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("csv") => audit.write_csv(&mut file)?,
+        Some("json") => file.write_all(json(summary)?.as_bytes())?,
+        _ => {
+            let file_name = source.file_name().unwrap_or_default().to_string_lossy();
+            file.write_all(summary.html(&file_name).as_bytes())?;
+        }
+    }
+    Ok(file.commit()?)
+}
+
+fn json(summary: &Summary) -> Result<String> {
+    Ok(serde_json::to_string(summary)? + "\n")
+}

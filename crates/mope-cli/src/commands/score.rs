@@ -1,0 +1,168 @@
+//! `mope score`: rates every line of a list.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use mope::file::ModelFile;
+use mope::{Meter, Options};
+use mope_audit::account_details;
+use mope_lab::model::Model;
+use mope_lists::{Batch, Entry, Layout, Row};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::input::{ListArgs, name};
+use crate::stream::Stream;
+
+/// How many rows one thread rates and prints at a time.
+const ROWS_A_TASK: usize = 256;
+
+/// Rate every password in a list
+///
+/// Prints a row for each line, in order and without the password: the line's number,
+/// guesses_log10 and the score, separated by tabs. A line that cannot be rated has null in both.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A list or a CSV export [default: standard input, one literal password a line]
+    file: Option<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// A meter file, or any offline model, which adds its log_probability [default: the built-in
+    /// meter]
+    #[arg(long, value_name = "M")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    list: ListArgs,
+}
+
+enum Scorer {
+    Meter(Meter),
+    Model(Box<Model>),
+}
+
+#[derive(Serialize)]
+struct Scored {
+    line: u64,
+    guesses_log10: Option<f64>,
+    score: Option<u8>,
+    /// Left out for a meter, and null where a model can never guess the password.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log_probability: Option<Option<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<&'static str>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let scorer = match &args.model {
+        Some(path) => Scorer::open(path).with_context(|| name(path))?,
+        None => Scorer::Meter(Meter::builtin().clone()),
+    };
+    let mut stream = match args.file.filter(|path| path != Path::new("-")) {
+        Some(path) => Stream::file(&path, &args.list)?,
+        None => Stream::literal_stdin(&args.list)?,
+    };
+    // A bar would garble rows or typing on the same screen.
+    if io::stderr().is_terminal() && !io::stdout().is_terminal() && stream.has_size() {
+        stream.show_progress();
+    }
+    let layout = stream.layout();
+    let mut out = io::stdout().lock();
+    stream.for_each(|batches| {
+        let rows: Vec<_> = batches.iter().flat_map(Batch::rows).collect();
+        for text in scorer.print(&rows, layout, args.json) {
+            out.write_all(&text)?;
+        }
+        Ok(out.flush()?)
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Scorer {
+    fn open(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path)?;
+        let file = ModelFile::parse(&bytes)?;
+        Ok(match file.kind() {
+            Meter::KIND => Self::Meter(Meter::from_bytes(&bytes)?),
+            _ => Self::Model(Model::read(&file, &mope_nn::Cpu)?.into()),
+        })
+    }
+
+    /// The output for these rows, in pieces.
+    fn print(&self, rows: &[Row], layout: Layout, json: bool) -> Vec<Vec<u8>> {
+        // A model takes all the passwords at once, to share the work on their prefixes.
+        let scores = match self {
+            Self::Meter(_) => Vec::new(),
+            Self::Model(model) => {
+                let entries = rows.iter().map(|row| row.entry().unwrap_or_default());
+                model.score(&entries.map(|entry| entry.password).collect::<Vec<_>>())
+            }
+        };
+        let print_task = |(task, rows): (usize, &[Row])| {
+            let mut text = Vec::new();
+            for (index, &row) in (task * ROWS_A_TASK..).zip(rows) {
+                let (entry, skipped) = match row {
+                    Row::Entry(entry) => (Some(entry), None),
+                    // A blank line is the empty password only where lines are passwords.
+                    Row::Blank(_) if matches!(layout, Layout::Plain | Layout::Literal) => {
+                        (Some(Entry::default()), None)
+                    }
+                    Row::Blank(_) => continue,
+                    Row::Skipped(_, cause) => (None, Some(cause.code())),
+                };
+                let (guesses_log10, log_probability) = match self {
+                    Self::Meter(meter) => (entry.map(|entry| rate(meter, &entry)), None),
+                    Self::Model(_) => {
+                        let score = entry.and(scores[index]);
+                        (score.map(|it| it.guesses_log10), Some(score.map(|it| it.log_probability)))
+                    }
+                };
+                let scored = Scored {
+                    line: row.line(),
+                    guesses_log10,
+                    score: guesses_log10.map(mope::score),
+                    log_probability,
+                    count: entry.map(|entry| entry.count).filter(|&count| count > 1),
+                    skipped,
+                };
+                scored.write(&mut text, json).expect("writing to memory cannot fail");
+            }
+            text
+        };
+        rows.par_chunks(ROWS_A_TASK).enumerate().map(print_task).collect()
+    }
+}
+
+fn rate(meter: &Meter, entry: &Entry) -> f64 {
+    match account_details(entry) {
+        ["", "", ""] => meter.guesses_log10(entry.password),
+        details => {
+            let options = Options { user_inputs: &details, ..Options::default() };
+            meter.estimate(entry.password, &options).guesses_log10
+        }
+    }
+}
+
+impl Scored {
+    fn write(&self, out: &mut Vec<u8>, json: bool) -> serde_json::Result<()> {
+        if json {
+            serde_json::to_writer(&mut *out, self)?;
+        } else {
+            serde_json::to_writer(&mut *out, &self.line)?;
+            write_column(out, self.guesses_log10)?;
+            write_column(out, self.score)?;
+            self.log_probability.map_or(Ok(()), |value| write_column(out, value))?;
+        }
+        out.push(b'\n');
+        Ok(())
+    }
+}
+
+fn write_column(out: &mut Vec<u8>, value: impl Serialize) -> serde_json::Result<()> {
+    out.push(b'\t');
+    serde_json::to_writer(out, &value)
+}
