@@ -27,7 +27,9 @@ pub mod fold;
 pub mod integer;
 mod meter;
 mod policy;
+pub mod request;
 mod span;
+pub mod zxcvbn;
 
 pub use crack_times::{CrackTime, CrackTimes};
 pub use estimate::{Estimate, Explanation, Level, ModelId, score};
