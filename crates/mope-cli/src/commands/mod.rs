@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod manual;
 mod score;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,7 @@ commands! {
     Check => check,
     Score => score,
     Audit => audit,
+    Serve => serve,
     Completions => completions,
     Manual => manual,
 }
