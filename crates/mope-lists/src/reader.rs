@@ -186,6 +186,8 @@ fn take_record(
         let field = column.and_then(|column| record.get(column)).unwrap_or_default();
         line::copy(field.trim_ascii(), detail)?;
     }
-    let count = columns.count.map(|column| record.get(column).and_then(line::count));
+    // pandas and R write whole numbers as `68.0`.
+    let whole = |field: &[u8]| line::count(field.strip_suffix(b".0").unwrap_or(field));
+    let count = columns.count.map(|column| record.get(column).and_then(whole));
     count.unwrap_or(Some(1)).map(Some).ok_or(Cause::Malformed)
 }
