@@ -20,6 +20,11 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// What it shows, in words.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
     /// The chart for a page, whose colours it takes.
     pub fn html(&self) -> Markup {
         html! {

@@ -95,6 +95,15 @@ impl Table {
         self.rows.is_empty()
     }
 
+    /// The table in Markdown, for cells that the program itself wrote.
+    pub fn markdown(&self) -> String {
+        let line = |cells: Vec<&str>| format!("| {} |\n", cells.join(" | "));
+        let row = |row: &Vec<Cell>| line(row.iter().map(|cell| &*cell.text).collect());
+        let rule =
+            self.aligns.iter().map(|&align| if align == Align::Left { "---" } else { "--:" });
+        row(&self.headings) + &line(rule.collect()) + &self.rows.iter().map(row).collect::<String>()
+    }
+
     /// The table for a page.
     pub fn html(&self) -> Markup {
         let right = |column: usize| self.aligns[column] == Align::Right;

@@ -3,6 +3,8 @@
 mod audit;
 mod check;
 mod completions;
+mod eval;
+mod experiments;
 mod manual;
 mod score;
 mod serve;
@@ -35,4 +37,6 @@ commands! {
     Serve => serve,
     Completions => completions,
     Manual => manual,
+    Eval => eval,
+    Experiments => experiments,
 }

@@ -38,7 +38,8 @@ pub struct Args {
     list: ListArgs,
 }
 
-enum Scorer {
+/// Whatever `--model` names.
+pub(super) enum Scorer {
     Meter(Meter),
     Model(Box<Model>),
 }
@@ -83,7 +84,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Scorer {
-    fn open(path: &Path) -> Result<Self> {
+    pub(super) fn open(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path)?;
         let file = ModelFile::parse(&bytes)?;
         Ok(match file.kind() {

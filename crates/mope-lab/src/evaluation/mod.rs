@@ -5,11 +5,13 @@
 //! of accounts, and that a guess number may be a Monte Carlo estimate.
 
 mod comparison;
+mod offline;
 mod summary;
 #[cfg(test)]
 mod tests;
 
 pub use comparison::{BAND_WIDTH, BANDS, Comparison, Difference, UnsafeErrors};
+pub use offline::{guesses, rank_errors};
 use serde::{Deserialize, Serialize};
 pub use summary::{CurvePoint, Summary};
 

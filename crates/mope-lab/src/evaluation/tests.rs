@@ -1,6 +1,9 @@
 use rand::{Rng, SeedableRng};
 
 use super::*;
+use crate::baselines::Table;
+use crate::curve::Curve;
+use crate::training::Silent;
 
 fn scores(name: &str, numbers: &[Option<f64>]) -> Scores {
     let guesses = numbers.iter().map(|number| number.map(|n| Guess::exact(n.log10()))).collect();
@@ -62,4 +65,21 @@ fn equally_good_guessers_seldom_look_different() {
     }
     assert!((20..=70).contains(&clear), "{clear}");
     assert!((925..=975).contains(&covered), "{covered}");
+}
+
+#[test]
+fn a_curve_is_held_to_the_true_positions() {
+    let table = |passwords: u64| {
+        let corpus = (1..=passwords).map(|number| (number.to_string(), number / 10 + 50)).collect();
+        Table::fit(&corpus, 9, 0.0)
+    };
+    let (model, other) = (table(500), table(250));
+    let curve = |model| Curve::estimate(model, 100_000, 1, &Silent);
+    let errors = rank_errors(&model, &curve(&model), &[10, 100, 400, 501]);
+    assert!(errors.len() == 3 && errors.iter().all(|error| error.abs() < 0.05), "{errors:?}");
+    assert!(rank_errors(&model, &curve(&other), &[100])[0] > 1.0);
+
+    let [Some(last), None] = guesses(&model, &curve(&model), &["1", "x"])[..] else { panic!() };
+    assert!((last.log10 - 492_f64.log10()).abs() < 4.0 * last.error && last.error < 0.01);
+    assert!((last.bits.unwrap() - (37_300.0_f64 / 50.0).log2()).abs() < 1e-4);
 }

@@ -1,0 +1,195 @@
+//! Reads the guess numbers that another tool gave to a test set.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use mope_lists::{Encoding, Layout, Options, Reader, Row};
+
+/// Headings of a column of guess numbers, best first. The last holds logarithms.
+const HEADINGS: [&str; 6] = ["guess_number", "guesses", "guess", "strength", "rank", LOGARITHMS];
+const LOGARITHMS: &str = "guesses_log10";
+const NEVER: [&str; 7] = ["", "-", "never", "null", "none", "na", "n/a"];
+const FORMS: &str = "give password<TAB>guess number, or one number for each entry of the test file";
+
+/// The logarithm of each listed password's guess number, which is infinite if it is never guessed.
+pub type Numbers = HashMap<String, f64>;
+
+/// Reads a file. `tested` has the test file's entries in order, for a file of bare numbers.
+pub fn read(path: &Path, encoding: Encoding, tested: &[&str]) -> Result<Numbers> {
+    let options = Options { layout: Some(Layout::Literal), column: None, encoding };
+    let mut reader = Reader::open(path, &options)?;
+    let mut lines = Vec::new();
+    while let Some(row) = reader.next_row()? {
+        lines.push(match row {
+            Row::Entry(entry) => entry.password.to_owned(),
+            Row::Blank(_) | Row::Skipped(..) => String::new(),
+        });
+    }
+    crate::input::report_skipped(path, reader.skipped());
+    parse(&lines, tested)
+}
+
+/// Where a line's password and number are.
+#[derive(Clone, Copy)]
+enum Columns {
+    /// A header names them; without a password column the lines follow the test file.
+    Named {
+        password: Option<usize>,
+        number: usize,
+        logarithms: bool,
+    },
+    NumberOnly,
+    NumberLast,
+    NumberFirst,
+}
+
+fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers> {
+    let mut rows = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).peekable();
+    let first = rows.peek().with_context(|| format!("the file is empty; {FORMS}"))?.1;
+    let delimiter = ['\t', ',', ';'].into_iter().find(|&mark| first.contains(mark)).unwrap_or('\t');
+    let split = |line| fields(line, delimiter);
+    let columns = match named_columns(&split(first)) {
+        Some(columns) => {
+            rows.next();
+            columns
+        }
+        None if !first.contains(delimiter) => Columns::NumberOnly,
+        None => unnamed_columns(rows.clone().take(1000).map(|row| split(row.1)), tested),
+    };
+    let (mut numbers, mut unlabelled) = (Numbers::new(), Vec::new());
+    let mut keep_least = |password: String, log10: f64| {
+        numbers.entry(password).and_modify(|least| *least = least.min(log10)).or_insert(log10);
+    };
+    for (line, text) in rows {
+        let Some((password, log10)) = columns.take(&split(text), delimiter) else {
+            bail!("line {line} has no guess number; {FORMS}");
+        };
+        match password {
+            Some(password) => keep_least(password, log10),
+            None => unlabelled.push(log10),
+        }
+    }
+    ensure!(
+        unlabelled.is_empty() || unlabelled.len() == tested.len(),
+        "the file has {} numbers, but the test file has {} entries; {FORMS}",
+        unlabelled.len(),
+        tested.len()
+    );
+    for (&password, log10) in tested.iter().zip(unlabelled) {
+        keep_least(password.to_owned(), log10);
+    }
+    Ok(numbers)
+}
+
+/// Tabs separate literally, as tools write them; commas and semicolons follow CSV's quoting.
+fn fields(line: &str, delimiter: char) -> Vec<String> {
+    if delimiter == '\t' || !line.contains('"') {
+        return line.split(delimiter).map(str::to_owned).collect();
+    }
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).delimiter(delimiter as u8).buffer_capacity(line.len());
+    let record = builder.from_reader(line.as_bytes()).into_records().flatten().next();
+    record.iter().flatten().map(str::to_owned).collect()
+}
+
+fn named_columns(header: &[String]) -> Option<Columns> {
+    // A line with a number is data, even if its password is "guess".
+    if header.iter().any(|field| field.trim().parse::<f64>().is_ok()) {
+        return None;
+    }
+    let find = |name: &str| {
+        header.iter().position(|field| field.trim().replace(' ', "_").eq_ignore_ascii_case(name))
+    };
+    let (heading, number) = HEADINGS.iter().find_map(|&name| Some((name, find(name)?)))?;
+    Some(Columns::Named { password: find("password"), number, logarithms: heading == LOGARITHMS })
+}
+
+/// Many passwords are numbers too, so the test set tells which side has them.
+fn unnamed_columns(rows: impl Iterator<Item = Vec<String>>, tested: &[&str]) -> Columns {
+    let tested: HashSet<_> = tested.iter().copied().collect();
+    let evidence = |password: &String, number: &String| {
+        i32::from(tested.contains(&**password)) + i32::from(guess_log10(number, false).is_some())
+    };
+    let for_last: i32 = rows
+        .map(|row| evidence(&row[0], &row[row.len() - 1]) - evidence(&row[row.len() - 1], &row[0]))
+        .sum();
+    if for_last >= 0 { Columns::NumberLast } else { Columns::NumberFirst }
+}
+
+impl Columns {
+    fn take(self, fields: &[String], delimiter: char) -> Option<(Option<String>, f64)> {
+        let (password, number, logarithms) = match (self, fields) {
+            (Self::Named { password, number, logarithms }, _) => {
+                let password = match password {
+                    Some(column) => Some(fields.get(column)?.clone()),
+                    None => None,
+                };
+                (password, fields.get(number)?, logarithms)
+            }
+            (Self::NumberOnly, [number]) => (None, number, false),
+            (Self::NumberLast, [password @ .., number])
+            | (Self::NumberFirst, [number, password @ ..])
+                if !password.is_empty() =>
+            {
+                (Some(password.join(&delimiter.to_string())), number, false)
+            }
+            _ => return None,
+        };
+        Some((password, guess_log10(number, logarithms)?))
+    }
+}
+
+/// A negative number or a word such as `never` gives infinity. Zero counts as the first guess.
+fn guess_log10(field: &str, logarithm: bool) -> Option<f64> {
+    let field = field.trim();
+    if NEVER.iter().any(|word| field.eq_ignore_ascii_case(word)) {
+        return Some(f64::INFINITY);
+    }
+    let number: f64 = field.parse().ok()?;
+    Some(match number {
+        0.0.. if logarithm => number,
+        0.0.. => number.max(1.0).log10(),
+        _ => f64::INFINITY,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TESTED: [&str; 3] = ["guess", "1234", "a,\"b"];
+
+    fn numbers(text: &str) -> Result<[f64; 3]> {
+        let lines: Vec<_> = text.lines().map(str::to_owned).collect();
+        parse(&lines, &TESTED).map(|numbers| TESTED.map(|password| numbers[password]))
+    }
+
+    #[test]
+    fn every_form_gives_the_same_numbers() {
+        for text in [
+            "100\n1e3\n-5\n\n",
+            "Guesses\n100\n1000\nnever",
+            "guess\t100\n1234\t1000\na,\"b\t\nguess\t7000",
+            "1000\t1234\n100\tguess\ninf\ta,\"b",
+            "guess,100\n1234,1000\n\"a,\"\"b\",-1",
+            "id;Password;Guess number\n1;guess;100\n2;1234;1000\n3;\"a,\"\"b\";NA",
+            "guesses_log10\tscore\n2\t0\n3\t0\nnull\t4",
+        ] {
+            assert_eq!(numbers(text).unwrap(), [2.0, 3.0, f64::INFINITY], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_does_not_fit_says_why_without_a_password() {
+        for (text, cause) in [
+            ("", "empty"),
+            ("100\n1000", "2 numbers, but the test file has 3"),
+            ("guess\t100\n\nhunter2\thunter3", "line 3 has no guess number"),
+            ("hunter2\nhunter3\nhunter4", "line 1 has no guess number"),
+        ] {
+            let message = numbers(text).unwrap_err().to_string();
+            assert!(message.contains(cause) && !message.contains("hunter"), "{message}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Cross-site and cross-language guessing curves (the paper's Figure 3).
+
+use anyhow::Result;
+use mope_lab::evaluation::{Comparison, OFFLINE_DECADES, Scores, Summary};
+use mope_report::lines::{Series, chart};
+use mope_report::text::{count, power};
+
+use super::contender::Contender::{self, Fla, Markov3, Markov4, Ours, Paper, Pcfg, Student};
+use super::data::{TESTS, TRAINING};
+use super::study::{SEED, Study};
+use super::write_up::{WriteUp, row, table};
+use crate::commands::eval::view;
+
+/// Later ones are drawn on top.
+const CONTENDERS: [Contender; 7] = [Pcfg, Markov3, Markov4, Student, Fla, Paper, Ours];
+/// The budgets in tables, as powers of ten. The paper stops at the last.
+pub const BUDGETS: [u32; 3] = [6, 9, 12];
+
+/// A curve without its interval, for a figure that has many.
+pub fn bare_curve(summary: &Summary, colour: usize) -> Series {
+    Series { band: Vec::new(), ..view::curve(summary, colour) }
+}
+
+/// The percentages guessed at the [`BUDGETS`].
+pub fn percentages(summary: &Summary) -> [String; 3] {
+    BUDGETS.map(|decades| format!("{:.1}", summary.guessed[&10_u64.pow(decades)] * 100.0))
+}
+
+/// By how many points one guesser leads another at the [`BUDGETS`], with 95% margins.
+pub fn leads(first: &Scores, second: &Scores, counts: &[u64]) -> [String; 3] {
+    let [one, other] = [first, second].map(|scores| Summary::new(scores, counts, OFFLINE_DECADES));
+    let comparison = Comparison::new((first, &one), (second, &other), counts);
+    let leads = BUDGETS.map(|decades| comparison.lead[&10_u64.pow(decades)]);
+    leads.map(|lead| format!("{:+.1} ± {:.1}", lead.share * 100.0, lead.margin * 100.0))
+}
+
+pub fn run(study: &Study) -> Result<WriteUp> {
+    let mut write_up = WriteUp::new("Guessing curves (Figure 3)");
+    write_up.paragraph(&format!(
+        "Seed {SEED}, and up to {} accounts of each test list. Min-auto takes each password's least \
+         guess number among the paper's models, so it leaves out the default.",
+        count(study.scale.test_accounts),
+    ));
+    let headings = ["MoPE", "student"].map(|who| BUDGETS.map(|at| format!("{who}, {}", power(at))));
+    let mut against_fla = table(&["Trained on", "Tested on"], headings.as_flattened());
+    for list in TRAINING {
+        let trained = study.each_trained(&CONTENDERS, list, SEED)?;
+        let other_language = TRAINING.into_iter().filter(|&other| other != list);
+        let (mut panels, mut summaries) = (Vec::new(), Vec::new());
+        let tests: Vec<_> = TESTS.into_iter().chain(other_language).collect();
+        for test in tests.iter().map(|&list| study.test(list, SEED)) {
+            let mut scores: Vec<_> =
+                trained.iter().map(|model| study.scores(model, &test)).collect::<Result<_>>()?;
+            let of = |contender: Contender| {
+                scores
+                    .iter()
+                    .find(|scores| scores.name == contender.title())
+                    .expect("it was scored")
+            };
+            let both = [Paper, Student].map(|who| leads(of(who), of(Fla), &test.counts()));
+            against_fla.row(row(&[list.title, test.list.title], both.into_iter().flatten()));
+
+            let papers = trained.iter().take_while(|model| model.contender != Ours).count();
+            scores.push(Scores::min_auto(&scores[..papers]));
+            let column: Vec<_> = scores.iter().map(|scores| test.summary(scores)).collect();
+            let colours = trained.iter().map(|model| model.contender.colour()).chain([0]);
+            let series =
+                column.iter().zip(colours).map(|(model, colour)| bare_curve(model, colour));
+            let title = format!("{} → {}", list.title, test.list.title);
+            panels.push(view::panel(&title, series.collect()));
+            summaries.push(column);
+        }
+        let description = format!("Guessing curves of models trained on {}", list.title);
+        write_up.figure(&format!("curves-{}", list.label()), chart(&description, &panels));
+        let mut shares = table(&["Model"], tests.iter().map(|list| list.title));
+        for (model, summary) in summaries[0].iter().enumerate() {
+            let cells = summaries.iter().map(|column| percentages(&column[model]).join(" / "));
+            shares.row(row(&[&summary.name], cells));
+        }
+        let budgets = BUDGETS.map(power).join(" / ");
+        write_up.table(
+            &format!("Trained on {}; percent guessed within {budgets}:", list.title),
+            &shares,
+        );
+    }
+    write_up.table("Points ahead of the paper's FLA, with 95% margins:", &against_fla);
+    Ok(write_up)
+}
