@@ -12,7 +12,7 @@ use crate::walk;
 /// The number of draws unless the user asks for another.
 pub const DEFAULT_DRAWS: u32 = 100_000;
 /// Log-probabilities this close are a tie: another CPU may round a password's own a little lower.
-const TIE: f64 = 1e-4;
+const TIE: f64 = 2e-3;
 /// Rarer samples are dropped, so that squared ranks stay finite.
 const LEAST_LOG_PROBABILITY: f64 = -340.0;
 

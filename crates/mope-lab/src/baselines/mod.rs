@@ -10,7 +10,7 @@ mod smoothing;
 mod table;
 #[cfg(test)]
 mod tests;
-mod trie;
+pub(crate) mod trie;
 
 pub use markov::Markov;
 use mope::file::{Error, ModelFile, Writer};

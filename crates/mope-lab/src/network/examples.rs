@@ -2,7 +2,8 @@
 
 use mope_nn::{Forest, Targets};
 
-use crate::alphabet::{END, TOKENS};
+use crate::alphabet::{self, END, TOKENS};
+use crate::baselines::trie::{Keys, ROOT, Trie};
 use crate::corpus::Corpus;
 use crate::walk::branches;
 
@@ -46,6 +47,15 @@ impl<'a> Examples<'a> {
         all
     }
 
+    /// How often each token follows each prefix, by weight.
+    pub(super) fn frequencies(&self) -> Trie {
+        let mut keys = Keys::default();
+        for (password, &weight) in self.passwords.iter().zip(&self.weights) {
+            keys.add(password.iter().copied().map(alphabet::token).chain([END]), weight as f32);
+        }
+        keys.frequencies()
+    }
+
     /// Splits a batch into at most `lanes` parts of neighbours, with about as many nodes each.
     pub(super) fn split<'b>(
         &self,
@@ -72,6 +82,10 @@ impl<'a> Examples<'a> {
 }
 
 /// Part of a batch as a tree of prefixes, with a node for each.
+///
+/// A node's target is what follows its prefix in all the examples, not just in this batch. That
+/// leaves the expected gradient as it is, and removes the noise that runs of neighbours would add
+/// to the short prefixes.
 pub(super) struct Tree {
     pub forest: Forest,
     /// The distinct input tokens.
@@ -85,27 +99,32 @@ pub(super) struct Tree {
 
 impl Tree {
     /// Weights are multiplied by `scale`.
-    pub fn new(examples: &Examples, part: &[(usize, f32)], scale: f32) -> Self {
+    pub fn new(examples: &Examples, frequencies: &Trie, part: &[(usize, f32)], scale: f32) -> Self {
         let sorted: Vec<_> = part.iter().map(|&(example, _)| examples.passwords[example]).collect();
         let (mut forest, mut targets) = (Forest::default(), Targets::default());
         let (mut tokens, mut token_rows, mut prefixes) = (Vec::new(), Vec::new(), Vec::new());
         let mut row_of = [None; TOKENS];
-        let mut level = vec![(0, END, 0..part.len())];
+        let mut level = vec![(0, END, ROOT, 0..part.len())];
         for depth in 0.. {
             let nodes = forest.push_level(level.iter().map(|(parent, ..)| *parent));
-            for (node, (_, token, shared)) in nodes.zip(std::mem::take(&mut level)) {
+            for (node, (_, token, counted, shared)) in nodes.zip(std::mem::take(&mut level)) {
                 token_rows.push(*row_of[usize::from(token)].get_or_insert_with(|| {
                     tokens.push(token.into());
                     tokens.len() as u32 - 1
                 }));
                 prefixes.push((part[shared.start].0, depth));
-                targets.push_row(branches(&sorted, shared, depth).map(|(token, shared)| {
-                    let weight: f32 = part[shared.clone()].iter().map(|(_, weight)| weight).sum();
-                    if token != END {
-                        level.push((node as u32, token, shared));
-                    }
-                    (token.into(), weight * scale)
-                }));
+                let weight =
+                    scale * part[shared.clone()].iter().map(|(_, weight)| weight).sum::<f32>();
+                targets.push_row(
+                    frequencies.edges(counted).map(|(token, share)| (token.into(), share * weight)),
+                );
+                for (token, shared) in
+                    branches(&sorted, shared, depth).filter(|(token, _)| *token != END)
+                {
+                    let counted =
+                        frequencies.child(counted, token).expect("every example was counted");
+                    level.push((node as u32, token, counted, shared));
+                }
             }
             if level.is_empty() {
                 break;

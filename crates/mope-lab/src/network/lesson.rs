@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::examples::Tree;
 use super::{Examples, Layers, Network};
 use crate::alphabet::TOKENS;
+use crate::baselines::trie::Trie;
 use crate::corpus::Corpus;
 use crate::guesser::Guesser;
 use crate::training::{Batches, Error, Lesson, Run, Schedule, fit, rng};
@@ -96,6 +97,7 @@ impl Network {
             device: run.device,
             batches: Batches::new(&examples.weights, &training.schedule, seed),
             answers: Answers::default(),
+            frequencies: examples.frequencies(),
             examples,
             training,
             seed,
@@ -130,6 +132,7 @@ struct Passwords<'a> {
     layers: Layers,
     device: &'a dyn Device,
     examples: &'a Examples<'a>,
+    frequencies: Trie,
     batches: Batches,
     answers: Answers,
     training: Training<'a>,
@@ -185,7 +188,7 @@ impl Lesson for Passwords<'_> {
         let nats = learner.step(pace, &parts, |&(part, mask), weights, gradient| {
             self.backward(
                 &shared,
-                &Tree::new(self.examples, part, shared.scale),
+                &Tree::new(self.examples, &self.frequencies, part, shared.scale),
                 mask,
                 weights,
                 gradient,
@@ -300,6 +303,7 @@ mod tests {
                 layers: Layers::new(network.sizes),
                 device: &Cpu,
                 examples: &examples,
+                frequencies: examples.frequencies(),
                 batches: Batches::new(&examples.weights, &schedule, 1),
                 answers: Answers::default(),
                 training: Training::new(&Run::quiet(1), schedule, dropouts),

@@ -47,6 +47,12 @@ impl AsRef<[f32]> for Buffer {
     }
 }
 
+impl AsMut<[f32]> for Buffer {
+    fn as_mut(&mut self) -> &mut [f32] {
+        &mut self.memory[self.start..][..self.len]
+    }
+}
+
 impl Drop for Buffer {
     fn drop(&mut self) {
         let memory = std::mem::take(&mut self.memory);
@@ -74,6 +80,5 @@ pub fn read(view: View<'_>) -> &[f32] {
 /// The elements of a view, to write.
 pub fn write(view: ViewMut<'_>) -> &mut [f32] {
     let span = view.span();
-    let Buffer { memory, start, len } = view.storage.get_mut();
-    &mut memory[*start..][..*len][span]
+    &mut view.storage.get_mut::<Buffer>().as_mut()[span]
 }

@@ -1,15 +1,15 @@
-//! The CPU device: `rten-gemm` for products and fused kernels for the rest, with the instruction
-//! set (AVX2, AVX-512, Neon) chosen at run time.
+//! The CPU device, with the instruction set (AVX2, AVX-512, Neon) chosen at run time.
 
 mod cell;
 mod elementwise;
+#[cfg(target_arch = "x86_64")]
+mod fixed;
 mod memory;
+mod product;
 mod softmax;
 
 use rayon::prelude::*;
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_simd::SimdOp;
-use rten_tensor::NdTensorView;
 
 pub use self::elementwise::dispatch;
 use self::elementwise::{adam, add};
@@ -26,19 +26,9 @@ const ADAM_CHUNK: usize = 4096;
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu;
 
-thread_local!(static GEMM: GemmExecutor = GemmExecutor::new());
-
-fn tensor(factor: Factor<'_>) -> NdTensorView<'_, f32, 2> {
-    match factor {
-        Factor::Plain(view) => NdTensorView::from_data([view.rows, view.cols], read(view)),
-        Factor::Transposed(view) => tensor(Factor::Plain(view)).transposed(),
-    }
-}
-
 impl Device for Cpu {
     fn name(&self) -> String {
-        let kernel = GEMM.with(|gemm| gemm.kernel_name().to_owned());
-        format!("CPU ({kernel}, threads: {})", self.lanes())
+        format!("CPU ({}, threads: {})", product::kernel_name(), self.lanes())
     }
 
     fn status(&self) -> Result<(), DeviceError> {
@@ -74,23 +64,11 @@ impl Device for Cpu {
     }
 
     fn pack(&self, factor: Factor) -> Packed {
-        Packed(Storage::new(GEMM.with(|gemm| gemm.prepack_b(tensor(factor)))))
+        product::pack(factor)
     }
 
     fn multiply(&self, out: ViewMut, left: Factor, right: Right, onto: Onto) {
-        let right = match right {
-            Right::Loose(factor) => GemmInputB::Unpacked(tensor(factor)),
-            Right::Packed(packed) => GemmInputB::Packed(packed.0.get::<PackedBMatrix<f32>>()),
-        };
-        let options = match onto {
-            Onto::Zero => GemmOptions::default(),
-            Onto::Bias(bias) => {
-                GemmOptions { bias: Some(BiasVector::Row(read(bias))), ..Default::default() }
-            }
-            Onto::Output => GemmOptions { beta: 1.0, ..Default::default() },
-        };
-        GEMM.with(|gemm| gemm.gemm(write(out), GemmInputA::Unpacked(tensor(left)), right, options))
-            .expect("the factors' shapes agree");
+        product::multiply(out, left, right, onto);
     }
 
     fn gather(&self, out: ViewMut, source: View, rows: &[u32]) {

@@ -3,14 +3,26 @@ use mope_nn::{Device, Dropout, Learner, Pace, State};
 
 use crate::{assert_close, on_each_device, plain_cell, plain_product, plain_softmax, random, wide};
 
-on_each_device!(products, row_moves, relu_and_dropout, cell, softmax, adam);
+on_each_device!(
+    products,
+    products_of_extreme_vectors,
+    row_moves,
+    relu_and_dropout,
+    cell,
+    softmax,
+    adam
+);
 
 fn transpose(values: &[f32], cols: usize) -> Vec<f32> {
     (0..cols).flat_map(|col| values.iter().skip(col).step_by(cols).copied()).collect()
 }
 
 fn products(device: &dyn Device) {
-    for (m, k, n) in [(1, 1, 1), (1, 33, 17), (7, 16, 96), (70, 300, 130)] {
+    // The CPU takes the large ones in fixed point.
+    let small = [(1, 1, 1), (1, 33, 17), (7, 16, 96), (70, 300, 63)].map(|shape| (shape, 1e-4));
+    let large = [(1, 64, 64), (101, 301, 130), (17, 1024, 96)]
+        .map(|shape| (shape, 2.5e-5 * shape.1 as f64));
+    for ((m, k, n), tolerance) in small.into_iter().chain(large) {
         let (a, b, bias) = (random(m * k, 1.0, 1), random(k * n, 1.0, 2), random(n, 1.0, 3));
         let product = plain_product(&wide(&a), &wide(&b), n);
         let (a, at) = (device.upload(&a, k), device.upload(&transpose(&a, k), m));
@@ -24,14 +36,33 @@ fn products(device: &dyn Device) {
             {
                 let mut out = device.upload(&vec![f32::NAN; m * n], n);
                 device.multiply(out.view_mut(), left, right, Onto::Zero);
-                assert_close(&device.download(out.view()), &product, 1e-4);
+                assert_close(&device.download(out.view()), &product, tolerance);
                 device.multiply(out.view_mut(), left, right, Onto::Bias(bias_row.view()));
                 device.multiply(out.view_mut(), left, right, Onto::Output);
                 let twice =
                     product.iter().zip(bias.iter().cycle()).map(|(p, &b)| 2.0 * p + f64::from(b));
-                assert_close(&device.download(out.view()), &twice.collect::<Vec<_>>(), 2e-4);
+                assert_close(
+                    &device.download(out.view()),
+                    &twice.collect::<Vec<_>>(),
+                    2.0 * tolerance,
+                );
             }
         }
+    }
+}
+
+fn products_of_extreme_vectors(device: &dyn Device) {
+    let spike = (0..64).map(|at| if at == 5 { -1e6 } else { 0.0 }).collect();
+    let rows = [vec![1e6; 64], vec![-1e-6; 64], vec![0.0; 64], spike].concat().repeat(16);
+    let (matrix, mut out) = (device.upload(&rows, 64), device.scratch(64, 64));
+    let right = Right::Loose(Factor::Transposed(matrix.view()));
+    device.multiply(out.view_mut(), Factor::Plain(matrix.view()), right, Onto::Zero);
+    let expected = plain_product(&wide(&rows), &wide(&transpose(&rows, 64)), 64);
+    for (got, expected) in device.download(out.view()).into_iter().zip(expected) {
+        assert!(
+            (f64::from(got) - expected).abs() <= 1e-3 * expected.abs(),
+            "{got} is not {expected}"
+        );
     }
 }
 
