@@ -45,10 +45,22 @@ impl ListArgs {
 
     /// The passwords of these files, each of which must have one, with their counts added up.
     pub fn corpus(&self, paths: &[impl AsRef<Path>]) -> Result<Corpus> {
+        self.corpus_with(paths, |_| {})
+    }
+
+    /// As [`corpus`](Self::corpus), showing `see` each entry's password on the way.
+    pub fn corpus_with(
+        &self,
+        paths: &[impl AsRef<Path>],
+        mut see: impl FnMut(&str),
+    ) -> Result<Corpus> {
         let mut entries = Vec::<(Box<str>, u64)>::new();
         for path in paths.iter().map(AsRef::as_ref) {
             let before = entries.len();
-            self.for_each(path, |entry| entries.push((entry.password.into(), entry.count)))?;
+            self.for_each(path, |entry| {
+                see(entry.password);
+                entries.push((entry.password.into(), entry.count));
+            })?;
             ensure!(entries.len() > before, "{}: the file has no passwords", name(path));
         }
         Ok(entries.into_iter().collect())

@@ -1,12 +1,16 @@
 //! The `mope` command.
 
 mod commands;
+mod compute;
 #[allow(dead_code, reason = "not every command that reads lists is written yet")]
 mod input;
 mod meter;
+mod model;
+mod progress;
 mod prompt;
 mod screen;
 mod stream;
+mod training;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

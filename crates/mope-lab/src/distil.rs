@@ -24,8 +24,6 @@ pub enum Start {
 pub struct Distillation {
     /// The student before it meets the teacher.
     pub start: Start,
-    /// How many accounts it learns from, if not all.
-    pub sample: Option<u64>,
     /// It weighs a password by its count to this power.
     pub exponent: f64,
     /// Regularisation.
@@ -41,11 +39,13 @@ pub struct Distillation {
 }
 
 impl Distillation {
+    /// The accounts that the paper distils on.
+    pub const PAPER_SAMPLE: u64 = 20_000;
+
     /// The paper's bare student (section IV-A).
     pub fn paper() -> Self {
         Self {
             start: Start::Base,
-            sample: Some(20_000),
             exponent: 1.0,
             dropouts: Dropouts { output: 0.15, recurrent: 0.0 },
             schedule: Schedule::constant(1, 16, 1e-5),
@@ -65,13 +65,27 @@ impl Distillation {
         };
         Self {
             start: Start::Fresh(sizes, Schedule { weight_decay: 0.02, ..falling(epochs, 1e-2) }),
-            sample: None,
             exponent: 0.5,
             dropouts: Dropouts::default(),
-            schedule: falling(epochs.div_ceil(8), 2e-3),
+            schedule: falling(epochs, 2e-3),
             temperature: 1.0,
             ..Self::paper()
         }
+        .with_epochs(epochs)
+    }
+
+    /// The same with this many epochs. A fresh student has them alone, and then an eighth as many
+    /// under the teacher.
+    #[must_use]
+    pub fn with_epochs(mut self, epochs: u32) -> Self {
+        self.schedule.epochs = match &mut self.start {
+            Start::Base => epochs,
+            Start::Fresh(_, alone) => {
+                alone.epochs = epochs;
+                epochs.div_ceil(8)
+            }
+        };
+        self
     }
 }
 
@@ -83,10 +97,7 @@ pub fn distil(
     corpus: &Corpus,
 ) -> Result<Model, Error> {
     let max_length = teacher.guesser().max_length();
-    let mut corpus = offline::usable(corpus, max_length)?;
-    if let Some(accounts) = recipe.sample {
-        corpus = offline::sample(&corpus, accounts, run.seed).0;
-    }
+    let corpus = offline::usable(corpus, max_length)?;
     let examples = Examples::new(&corpus, recipe.exponent);
     let start = match recipe.start {
         Start::Base => teacher.network().ok_or(Error::NoNetwork)?.clone(),

@@ -3,11 +3,15 @@
 mod audit;
 mod check;
 mod completions;
+mod distill;
 mod eval;
 mod experiments;
+mod generate;
+mod inspect;
 mod manual;
 mod score;
 mod serve;
+mod train;
 
 use std::process::ExitCode;
 
@@ -35,6 +39,10 @@ commands! {
     Score => score,
     Audit => audit,
     Serve => serve,
+    Train => train,
+    Distill => distill,
+    Generate => generate,
+    Inspect => inspect,
     Completions => completions,
     Manual => manual,
     Eval => eval,

@@ -3,6 +3,8 @@
 mod blend;
 mod counters;
 mod gate;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 pub use counters::{Counters, Counting};

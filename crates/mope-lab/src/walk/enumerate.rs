@@ -4,7 +4,6 @@
 //! floor, and emits the band between that floor and the last password of the pass before.
 
 use std::cmp::Ordering;
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -33,25 +32,25 @@ pub struct Wanted {
     pub min_length: usize,
 }
 
-/// Calls `emit` with each password and its log-probability, likeliest first and equals in byte
-/// order, until it breaks, there are enough, or the model has no more. The curve only plans the
-/// passes; the order is exact.
-pub fn enumerate<Stop>(
+/// Calls `emit` with one band of passwords after another, likeliest first and equals in byte order,
+/// until it fails, there are enough, or the model has no more. The curve only plans the passes; the
+/// order is exact.
+pub fn enumerate<E>(
     guesser: &dyn Guesser,
     curve: &Curve,
     wanted: Wanted,
-    emit: impl FnMut(&str, f64) -> ControlFlow<Stop>,
-) -> ControlFlow<Stop> {
+    emit: impl FnMut(&[Candidate]) -> Result<(), E>,
+) -> Result<(), E> {
     enumerate_in_bands(guesser, curve, wanted, BAND_LIMIT, emit)
 }
 
-fn enumerate_in_bands<Stop>(
+fn enumerate_in_bands<E>(
     guesser: &dyn Guesser,
     curve: &Curve,
     wanted: Wanted,
     band_limit: u64,
-    mut emit: impl FnMut(&str, f64) -> ControlFlow<Stop>,
-) -> ControlFlow<Stop> {
+    mut emit: impl FnMut(&[Candidate]) -> Result<(), E>,
+) -> Result<(), E> {
     let (mut emitted, mut last) = (0, None);
     let (mut rank, mut floor) = (GROWTH, 0.0_f64);
     while emitted < wanted.count && wanted.min_length <= guesser.max_length() {
@@ -79,9 +78,7 @@ fn enumerate_in_bands<Stop>(
         found.par_sort_unstable_by(Candidate::order);
         let full = found.len() >= band.room;
         found.truncate(band.room);
-        for candidate in &found {
-            emit(candidate.text(), candidate.log_probability)?;
-        }
+        emit(&found)?;
         emitted += found.len() as u64;
         last = found.last().copied().or(last);
         if let (true, Some(last)) = (full, last) {
@@ -91,12 +88,14 @@ fn enumerate_in_bands<Stop>(
             break;
         }
     }
-    ControlFlow::Continue(())
+    Ok(())
 }
 
+/// A password that was listed.
 #[derive(Clone, Copy)]
-struct Candidate {
-    log_probability: f64,
+pub struct Candidate {
+    /// The natural logarithm of its probability.
+    pub log_probability: f64,
     /// Padded with zeros.
     text: [u8; LENGTH_LIMIT],
 }
@@ -109,7 +108,8 @@ impl Candidate {
             .then_with(|| self.text.cmp(&other.text))
     }
 
-    fn text(&self) -> &str {
+    /// The password.
+    pub fn text(&self) -> &str {
         std::str::from_utf8(&self.text).expect("the alphabet is ASCII").trim_end_matches('\0')
     }
 }
@@ -189,9 +189,9 @@ mod tests {
 
     fn list(guesser: &dyn Guesser, wanted: Wanted, band_limit: u64) -> Vec<(String, f64)> {
         let (curve, mut all) = (Curve::estimate(guesser, 1_000, 1, &Silent), Vec::new());
-        let _ = enumerate_in_bands::<()>(guesser, &curve, wanted, band_limit, |password, score| {
-            all.push((password.to_owned(), score));
-            ControlFlow::Continue(())
+        let _ = enumerate_in_bands::<()>(guesser, &curve, wanted, band_limit, |band| {
+            all.extend(band.iter().map(|found| (found.text().to_owned(), found.log_probability)));
+            Ok(())
         });
         all
     }

@@ -6,7 +6,7 @@ mod score;
 
 use std::ops::Range;
 
-pub use enumerate::{Wanted, enumerate};
+pub use enumerate::{Candidate, Wanted, enumerate};
 use rayon::prelude::*;
 pub use sample::{Sample, sample};
 pub use score::{Distributions, bits, log_probabilities};

@@ -1,0 +1,52 @@
+//! `mope generate`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use mope_lab::model::Model;
+use mope_lab::walk::{Wanted, enumerate};
+
+use crate::compute::ComputeArgs;
+
+/// List a model's likeliest passwords, in order, for example as a blocklist
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many to list
+    #[arg(long, value_name = "N")]
+    count: u64,
+    /// List only passwords of at least this many characters
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    min_length: usize,
+    /// An offline model
+    #[arg(long, value_name = "FILE")]
+    model: PathBuf,
+    #[command(flatten)]
+    compute: ComputeArgs,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let device = args.compute.start()?;
+    let model = crate::model::open(&args.model, |file| Model::read(file, device))?;
+    let longest = model.guesser().max_length();
+    ensure!(
+        args.min_length <= longest,
+        "the model guesses nothing longer than {longest} characters; lower --min-length"
+    );
+
+    let (mut out, mut listed) = (BufWriter::new(io::stdout().lock()), 0);
+    let wanted = Wanted { count: args.count, min_length: args.min_length };
+    enumerate(model.guesser(), &model.curve, wanted, |band| -> Result<()> {
+        device.status()?;
+        for password in band {
+            writeln!(out, "{}", password.text())?;
+        }
+        listed += band.len() as u64;
+        Ok(out.flush()?)
+    })?;
+    if listed < args.count {
+        eprintln!("mope: the model has only {listed} such passwords");
+    }
+    Ok(ExitCode::SUCCESS)
+}

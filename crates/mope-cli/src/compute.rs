@@ -1,0 +1,36 @@
+//! Choosing where networks run.
+
+use anyhow::{Result, bail};
+use mope_nn::{Cpu, Device};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Choice {
+    /// A GPU where there is one, and otherwise the CPU
+    Auto,
+    Cpu,
+    Cuda,
+}
+
+/// The threads and the device. Flatten it into a command's arguments.
+#[derive(clap::Args)]
+pub struct ComputeArgs {
+    /// The number of threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Where the networks run
+    #[arg(long, value_enum, default_value = "auto")]
+    device: Choice,
+}
+
+impl ComputeArgs {
+    /// Starts the threads and opens the device. Call it once, before any parallel work.
+    pub fn start(&self) -> Result<&'static dyn Device> {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or(0).into())
+            .build_global()?;
+        match self.device {
+            Choice::Auto | Choice::Cpu => Ok(&Cpu),
+            Choice::Cuda => bail!("this build has no CUDA support; use --device cpu"),
+        }
+    }
+}

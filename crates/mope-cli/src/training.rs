@@ -1,0 +1,177 @@
+//! The options and the steps that every command which trains shares.
+
+use std::hash::{BuildHasher, Hash};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use mope::file::ModelFile;
+use mope_lab::corpus::Corpus;
+use mope_lab::offline::{self, Unusable};
+use mope_lab::store::{PrivateFile, write_private};
+use mope_lab::training::{Checkpoint, Opened, Run};
+use mope_nn::Device;
+use mope_report::text::count;
+
+use crate::compute::ComputeArgs;
+use crate::input::{ListArgs, name};
+use crate::progress::Bar;
+
+/// A named recipe.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Preset {
+    /// The paper's sizes, epochs, gate and rates
+    Paper,
+}
+
+/// How to train. Flatten it into a command's arguments.
+#[derive(clap::Args)]
+pub struct TrainingArgs {
+    /// The model file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Use this recipe, and not the best that we have measured
+    #[arg(long, value_enum)]
+    pub preset: Option<Preset>,
+    /// Train on this many accounts or pairs, drawn at random
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub sample: Option<u64>,
+    /// Passes over the data [default: the recipe's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub epochs: Option<u32>,
+    /// The same seed and number of threads give the same file
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// How often to save FILE.checkpoint, from which the same command resumes
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    checkpoint_every: u64,
+    #[command(flatten)]
+    compute: ComputeArgs,
+}
+
+impl TrainingArgs {
+    /// Opens the device, having checked that the output can be written and is none of the inputs.
+    pub fn start<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<&'static dyn Device> {
+        if let Ok(output) = self.output.canonicalize() {
+            let clash = inputs
+                .into_iter()
+                .any(|input| input.canonicalize().is_ok_and(|input| input == output));
+            ensure!(
+                !clash,
+                "{}: the output would replace an input; choose another name",
+                name(&self.output)
+            );
+        }
+        PrivateFile::create(&self.output).with_context(|| self.cannot_write())?;
+        self.compute.start()
+    }
+
+    /// Runs `train` with progress and a checkpoint, and writes the file that it returns. `job` is
+    /// the data and whatever else decides the result besides the recipe and these options.
+    pub fn run(
+        &self,
+        device: &'static dyn Device,
+        recipe: &impl serde::Serialize,
+        job: impl Hash,
+        train: impl FnOnce(&Run) -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        let everything = (
+            job,
+            serde_json::to_string(recipe)?,
+            self.seed,
+            device.name(),
+            env!("CARGO_PKG_VERSION"),
+        );
+        let path = self.output.with_added_extension("checkpoint");
+        let (fingerprint, interval) = (
+            rustc_hash::FxBuildHasher.hash_one(everything),
+            Duration::from_secs(self.checkpoint_every),
+        );
+        let (checkpoint, opened) = Checkpoint::open(path.clone(), fingerprint, interval);
+        eprintln!("Device: {}", device.name());
+        match opened {
+            Opened::Fresh => {}
+            Opened::Resumed => eprintln!("Resuming from {}", name(&path)),
+            Opened::Unusable => eprintln!(
+                "Starting afresh: {} is damaged, or from other data or options",
+                name(&path)
+            ),
+        }
+        let progress = Bar::default();
+        let bytes = train(&Run {
+            device,
+            seed: self.seed,
+            progress: &progress,
+            checkpoint: Some(&checkpoint),
+        })?;
+        progress.finish();
+        write_private(&self.output, &bytes).with_context(|| self.cannot_write())?;
+        checkpoint.remove().with_context(|| name(&path))?;
+        let file = ModelFile::parse(&bytes)?;
+        eprintln!(
+            "Wrote {}: {}, {} bytes, id {}",
+            name(&self.output),
+            file.kind(),
+            count(bytes.len() as u64),
+            file.id()
+        );
+        Ok(())
+    }
+
+    /// A sample of a corpus that is large enough to train on, or all of it, and the accounts that are left over.
+    pub fn draw(
+        &self,
+        corpus: Corpus,
+        sample: Option<u64>,
+        max_length: usize,
+    ) -> Result<(Corpus, Corpus)> {
+        let (drawn, rest) = match sample {
+            Some(accounts) => offline::sample(&corpus, accounts, self.seed),
+            None => (corpus, Corpus::default()),
+        };
+        offline::usable(&drawn, max_length)?;
+        Ok((drawn, rest))
+    }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot write {}", name(&self.output))
+    }
+}
+
+/// The passwords of some lists, and a sentence on those that a network cannot learn from.
+pub fn read_lists(
+    list: &ListArgs,
+    paths: &[impl AsRef<Path>],
+    max_length: usize,
+) -> Result<(Corpus, String)> {
+    let (mut lines, mut long, mut foreign) = (0, 0, 0);
+    let corpus = list.corpus_with(paths, |password| {
+        lines += 1;
+        match Unusable::of(password, max_length) {
+            Some(Unusable::Length) => long += 1,
+            Some(Unusable::Alphabet) => foreign += 1,
+            None => {}
+        }
+    })?;
+    let [lines, left_out, long, foreign] = [lines, long + foreign, long, foreign].map(count);
+    let causes =
+        format!("{long} longer than {max_length} characters, {foreign} not in printable ASCII");
+    Ok((corpus, format!("left out {left_out} of {lines} lines: {causes}")))
+}
+
+/// A corpus's size, in words.
+pub fn describe(corpus: &Corpus) -> String {
+    format!(
+        "{} accounts with {} distinct passwords",
+        count(corpus.accounts()),
+        count(corpus.len() as u64)
+    )
+}
+
+/// The parser of `--draws`.
+pub fn draws() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(100..=100_000_000)
+}
