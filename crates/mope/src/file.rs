@@ -136,6 +136,7 @@ pub struct ModelFile<'a> {
     header: Header,
     tensors: SafeTensors<'a>,
     checksum: u128,
+    size: usize,
 }
 
 impl<'a> ModelFile<'a> {
@@ -155,12 +156,17 @@ impl<'a> ModelFile<'a> {
             return Err(Error::Altered);
         }
         let tensors = SafeTensors::deserialize(bytes).map_err(explain)?;
-        Ok(Self { header, tensors, checksum })
+        Ok(Self { header, tensors, checksum, size: bytes.len() })
     }
 
     /// The format version that the file was written in.
     pub fn format(&self) -> u32 {
         self.header.format
+    }
+
+    /// The file's length in bytes.
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     /// The kind of model, such as `meter` or `mope`.

@@ -24,7 +24,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let lines = match &args.model {
         Some(path) => crate::model::open(path, describe)?,
-        None => describe(&ModelFile::parse(Meter::BUILTIN_FILE)?)?,
+        None => vec![fact("kind", Meter::KIND), fact("id", Meter::builtin().id())],
     };
     writeln!(std::io::stdout(), "{}", lines.join("\n"))?;
     Ok(ExitCode::SUCCESS)

@@ -16,9 +16,17 @@ const MAX_LENGTH: usize = 5;
 /// Sorted.
 fn every_string() -> Vec<String> {
     let longer = |level: &Vec<String>| {
-        Some(level.iter().flat_map(|stem| ALPHABET.chars().map(move |last| format!("{stem}{last}"))).collect())
+        Some(
+            level
+                .iter()
+                .flat_map(|stem| ALPHABET.chars().map(move |last| format!("{stem}{last}")))
+                .collect(),
+        )
     };
-    let mut all: Vec<_> = std::iter::successors(Some(vec![String::new()]), longer).take(MAX_LENGTH + 1).flatten().collect();
+    let mut all: Vec<_> = std::iter::successors(Some(vec![String::new()]), longer)
+        .take(MAX_LENGTH + 1)
+        .flatten()
+        .collect();
     all.sort();
     all
 }
@@ -29,7 +37,8 @@ fn mixture(shared_lstm: bool) -> Mixture {
     let clustering = Clustering { candidates: vec![6], threshold: 0.0 };
     let clusters = Clusters::fit(strings.iter().map(|text| (text.as_str(), 1)), &clustering, 1);
     let network = |seed| {
-        let network = Network::untrained(&Cpu, Sizes { embedding: 4, lstm: 16, dense: 8 }, MAX_LENGTH, seed);
+        let network =
+            Network::untrained(&Cpu, Sizes { embedding: 4, lstm: 16, dense: 8 }, MAX_LENGTH, seed);
         let mut head: Vec<_> = network.head().iter().map(|weight| 4.0 * weight).collect();
         for (other, bias) in (0..).zip(&mut head[8 * TOKENS..]) {
             if other != END && !ALPHABET.bytes().any(|character| token(character) == other) {
@@ -43,7 +52,8 @@ fn mixture(shared_lstm: bool) -> Mixture {
 }
 
 fn probabilities(guesser: &dyn Guesser, strings: &[String]) -> Vec<f64> {
-    let scores = log_probabilities(guesser, &strings.iter().map(String::as_str).collect::<Vec<_>>());
+    let scores =
+        log_probabilities(guesser, &strings.iter().map(String::as_str).collect::<Vec<_>>());
     scores.into_iter().map(f64::exp).collect()
 }
 
@@ -68,8 +78,13 @@ fn probabilities_sum_to_one_with_the_mass_past_the_limit() {
     under_each_gate(|mixture| {
         let (whole, next) = (probabilities(mixture, &strings), distributions(mixture, &strings));
         let mut past = 0.0;
-        for (index, text) in strings.iter().enumerate().filter(|(_, text)| text.len() == MAX_LENGTH) {
-            let prefix: f32 = text.bytes().enumerate().map(|(at, c)| next.at(index, at)[usize::from(token(c))]).product();
+        for (index, text) in strings.iter().enumerate().filter(|(_, text)| text.len() == MAX_LENGTH)
+        {
+            let prefix: f32 = text
+                .bytes()
+                .enumerate()
+                .map(|(at, c)| next.at(index, at)[usize::from(token(c))])
+                .product();
             past += f64::from(prefix * next.at(index, MAX_LENGTH)[1..].iter().sum::<f32>());
         }
         assert!(past > 0.01);
@@ -87,7 +102,10 @@ fn monte_carlo_ranks_agree_with_exact_ranks() {
         for rank in [1, 2, 10, 100, 500, 1_000] {
             let score = whole[rank - 1].ln();
             let (estimate, error) = (curve.guesses(score), curve.standard_error(score));
-            assert!((estimate - rank as f64).abs() <= 0.01 * rank as f64 + 4.0 * error, "{estimate} is not {rank}");
+            assert!(
+                (estimate - rank as f64).abs() <= 0.01 * rank as f64 + 4.0 * error,
+                "{estimate} is not {rank}"
+            );
             assert!(error < 0.03 * rank as f64);
         }
     });
@@ -97,7 +115,8 @@ fn monte_carlo_ranks_agree_with_exact_ranks() {
 fn the_posterior_gate_mixes_whole_passwords() {
     let strings = every_string();
     for mixture in [false, true].map(mixture) {
-        let each: Vec<_> = (0..6).map(|cluster| probabilities(&mixture.expert(cluster), &strings)).collect();
+        let each: Vec<_> =
+            (0..6).map(|cluster| probabilities(&mixture.expert(cluster), &strings)).collect();
         let roots: Vec<_> = mixture.clusters().shares().iter().map(|share| share.sqrt()).collect();
         for (index, got) in probabilities(&mixture, &strings).into_iter().enumerate() {
             let sum: f64 = each.iter().zip(&roots).map(|(expert, root)| root * expert[index]).sum();
@@ -108,12 +127,15 @@ fn the_posterior_gate_mixes_whole_passwords() {
 
 #[test]
 fn the_distance_gate_mixes_each_next_token() {
-    let (mixture, text) = (mixture(false).with_gate(Gate::Distance { beta: 2.0 }), ["aB11".to_owned()]);
+    let (mixture, text) =
+        (mixture(false).with_gate(Gate::Distance { beta: 2.0 }), ["aB11".to_owned()]);
     for depth in 0..=4 {
         let mut weights = [0.0; 6];
         mixture.clusters().gate(&[Shape::of(&text[0].as_bytes()[..depth])], 2.0, &mut weights);
-        let end = |guesser: &dyn Guesser| distributions(guesser, &text).at(0, depth)[usize::from(END)];
-        let expected: f32 = (0..6).map(|cluster| weights[cluster] * end(&mixture.expert(cluster))).sum();
+        let end =
+            |guesser: &dyn Guesser| distributions(guesser, &text).at(0, depth)[usize::from(END)];
+        let expected: f32 =
+            (0..6).map(|cluster| weights[cluster] * end(&mixture.expert(cluster))).sum();
         assert!((end(&mixture) - expected).abs() < 1e-6);
     }
 }
@@ -121,7 +143,8 @@ fn the_distance_gate_mixes_each_next_token() {
 #[test]
 fn counters_keep_distributions_whole_and_earn_their_weight() {
     let corpus: Corpus = [("aB11", 50), ("a!", 30), ("111", 20), ("Baa1", 3)].into_iter().collect();
-    let count = || Counters::fit(&corpus, MAX_LENGTH, Counting { discount: 0.5, order: 4, exponent: 1.0 });
+    let count =
+        || Counters::fit(&corpus, MAX_LENGTH, Counting { discount: 0.5, order: 4, exponent: 1.0 });
     let (mixture, strings) = (mixture(true).with_counters(count(), &corpus, count), every_string());
     assert!(probabilities(&mixture, &["aB11".to_owned()])[0] > 0.3);
     let next = distributions(&mixture, &strings);
