@@ -94,3 +94,8 @@ pub fn report_skipped(path: &Path, skipped: &Skipped) {
 pub fn name(path: &Path) -> String {
     path.display().to_string()
 }
+
+/// A file's name without its folder, for a report that may be passed on.
+pub fn file_name(path: &Path) -> String {
+    name(path.file_name().map_or(path, Path::new))
+}

@@ -6,6 +6,7 @@ mod compute;
 mod input;
 mod meter;
 mod model;
+mod output;
 mod progress;
 mod prompt;
 mod screen;

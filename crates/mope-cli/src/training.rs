@@ -4,17 +4,17 @@ use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use mope::file::ModelFile;
 use mope_lab::corpus::Corpus;
 use mope_lab::offline::{self, Unusable};
-use mope_lab::store::{PrivateFile, write_private};
 use mope_lab::training::{Checkpoint, Opened, Run};
 use mope_nn::Device;
 use mope_report::text::count;
 
 use crate::compute::ComputeArgs;
 use crate::input::{ListArgs, name};
+use crate::output;
 use crate::progress::Bar;
 
 /// A named recipe.
@@ -55,17 +55,7 @@ impl TrainingArgs {
         &self,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<&'static dyn Device> {
-        if let Ok(output) = self.output.canonicalize() {
-            let clash = inputs
-                .into_iter()
-                .any(|input| input.canonicalize().is_ok_and(|input| input == output));
-            ensure!(
-                !clash,
-                "{}: the output would replace an input; choose another name",
-                name(&self.output)
-            );
-        }
-        PrivateFile::create(&self.output).with_context(|| self.cannot_write())?;
+        output::check(&self.output, inputs)?;
         self.compute.start()
     }
 
@@ -108,7 +98,7 @@ impl TrainingArgs {
             checkpoint: Some(&checkpoint),
         })?;
         progress.finish();
-        write_private(&self.output, &bytes).with_context(|| self.cannot_write())?;
+        output::write(&self.output, &bytes)?;
         checkpoint.remove().with_context(|| name(&path))?;
         let file = ModelFile::parse(&bytes)?;
         eprintln!(
@@ -134,10 +124,6 @@ impl TrainingArgs {
         };
         offline::usable(&drawn, max_length)?;
         Ok((drawn, rest))
-    }
-
-    fn cannot_write(&self) -> String {
-        format!("cannot write {}", name(&self.output))
     }
 }
 

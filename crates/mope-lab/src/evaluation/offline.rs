@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 use std::f64::consts::{LN_2, LN_10};
-use std::ops::ControlFlow;
 
 use super::Guess;
 use crate::curve::Curve;
@@ -28,11 +27,10 @@ pub fn guesses(guesser: &dyn Guesser, curve: &Curve, passwords: &[&str]) -> Vec<
 pub fn rank_errors(guesser: &dyn Guesser, curve: &Curve, positions: &[usize]) -> Vec<f64> {
     let wanted = Wanted { count: positions.last().map_or(0, |&last| last as u64), min_length: 0 };
     let mut listed = Vec::new();
-    let ControlFlow::Continue(()) =
-        walk::enumerate(guesser, curve, wanted, |_, log_probability| {
-            listed.push(log_probability);
-            ControlFlow::<Infallible>::Continue(())
-        });
+    let Ok(()) = walk::enumerate::<Infallible>(guesser, curve, wanted, |band| {
+        listed.extend(band.iter().map(|candidate| candidate.log_probability));
+        Ok(())
+    });
     let error = |&log_probability: &f64| {
         let first = listed.partition_point(|&other| other > log_probability + TIE) + 1;
         let last = listed.partition_point(|&other| other >= log_probability - TIE);

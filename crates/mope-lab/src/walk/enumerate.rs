@@ -110,7 +110,7 @@ impl Candidate {
 
     /// The password.
     pub fn text(&self) -> &str {
-        std::str::from_utf8(&self.text).expect("the alphabet is ASCII").trim_end_matches('\0')
+        super::unpadded(&self.text)
     }
 }
 

@@ -86,6 +86,11 @@ fn ln(probability: f32) -> f64 {
     f64::from(probability).min(1.0).ln()
 }
 
+/// The password in a buffer that is padded with zeros.
+fn unpadded(text: &[u8; LENGTH_LIMIT]) -> &str {
+    std::str::from_utf8(text).expect("the alphabet is ASCII").trim_end_matches('\0')
+}
+
 /// Splits sorted passwords that share their first `depth` characters by the token that follows.
 pub(crate) fn branches<'a>(
     sorted: &'a [&[u8]],

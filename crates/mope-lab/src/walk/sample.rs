@@ -5,18 +5,27 @@ use std::sync::Mutex;
 
 use rand::{Rng, SeedableRng};
 
-use super::{Visited, Walk, explore, ln};
-use crate::alphabet::{END, TOKENS};
+use super::{LENGTH_LIMIT, Visited, Walk, explore, ln, unpadded};
+use crate::alphabet::{self, END, TOKENS};
 use crate::guesser::Guesser;
 use crate::training::{Progress, rng};
 
-/// A password that was drawn. Only its probability is kept.
+/// A password that was drawn.
 #[derive(Clone, Copy)]
 pub struct Sample {
     /// The natural logarithm of its probability.
     pub log_probability: f64,
     /// How many of the draws gave it.
     pub draws: u32,
+    /// Padded with zeros.
+    text: [u8; LENGTH_LIMIT],
+}
+
+impl Sample {
+    /// The password.
+    pub fn password(&self) -> &str {
+        unpadded(&self.text)
+    }
 }
 
 /// Makes `draws` draws and returns what they gave, likeliest first. A draw that passes the length
@@ -31,7 +40,10 @@ pub fn sample(
     explore(
         guesser,
         &sampling,
-        (Sample { log_probability: 0.0, draws }, rng(seed, "samples", 0).random()),
+        (
+            Sample { log_probability: 0.0, draws, text: [0; LENGTH_LIMIT] },
+            rng(seed, "samples", 0).random(),
+        ),
     );
     let mut samples = sampling.samples.into_inner().expect("no thread panicked");
     samples.sort_unstable_by(|a, b| {
@@ -53,7 +65,7 @@ impl Walk for Sampling<'_> {
     fn visit(
         &self,
         (prefix, seed): &Self::Node,
-        _: usize,
+        depth: usize,
         next: &[f32],
         out: &mut Visited<Self::Node, Sample>,
     ) {
@@ -71,11 +83,13 @@ impl Walk for Sampling<'_> {
         }
         for (token, (draws, &probability)) in (0..).zip(counts.into_iter().zip(next)) {
             if draws > 0 && probability > 0.0 {
-                let sample =
-                    Sample { log_probability: prefix.log_probability + ln(probability), draws };
-                match token {
-                    END => out.found.push(sample),
-                    _ => out.descend(token, (sample, rng.random())),
+                let log_probability = prefix.log_probability + ln(probability);
+                let mut sample = Sample { log_probability, draws, ..*prefix };
+                if token == END {
+                    out.found.push(sample);
+                } else if let Some(place) = sample.text.get_mut(depth) {
+                    *place = alphabet::character(token);
+                    out.descend(token, (sample, rng.random()));
                 }
             }
         }

@@ -11,13 +11,13 @@ use anyhow::{Context, Result, ensure};
 use mope::Meter;
 use mope_lab::corpus::Corpus;
 use mope_lab::evaluation::{self, Guess, OFFLINE_DECADES, Report, Scores};
-use mope_lab::store::write_private;
 use mope_lists::Layout;
 use mope_report::text::count;
 use rayon::prelude::*;
 
 use super::score::Scorer;
-use crate::input::{ListArgs, name};
+use crate::input::{ListArgs, file_name, name};
+use crate::output;
 
 /// Compare models on a test set: the share guessed at each budget, and how sure that is
 ///
@@ -49,10 +49,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if let Some(path) = &args.output {
+        let lists = [&args.test].into_iter().chain(&args.exclude_train);
+        output::check(path, lists.chain(&args.models).chain(&args.guesses))?;
+    }
     let report = offline_report(&args)?;
     let test = file_name(&args.test);
     if let Some(path) = &args.output {
-        write_private(path, view::page(&report, &test).as_bytes()).with_context(|| name(path))?;
+        output::write(path, view::page(&report, &test).as_bytes())?;
     }
     let text =
         if args.json { serde_json::to_string(&report)? + "\n" } else { view::text(&report, &test) };
@@ -139,8 +143,4 @@ impl Args {
         let shared = all.any(|other| other != path && other.file_name() == path.file_name());
         if shared { name(path) } else { file_name(path) }
     }
-}
-
-fn file_name(path: &Path) -> String {
-    name(path.file_name().map_or(path, Path::new))
 }

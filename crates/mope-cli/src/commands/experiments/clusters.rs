@@ -3,15 +3,17 @@
 use anyhow::{Context, Result};
 use mope_lab::corpus::Corpus;
 use mope_lab::network::Network;
+use mope_lab::offline;
 use mope_lab::structure::kmeans::{self, Points};
 use mope_lab::structure::{Clustering, Clusters};
 use mope_lab::training::rng;
 use rayon::prelude::*;
 
 use super::contender::Contender;
-use super::data::TRAINING;
+use super::data::{LINKEDIN, PHPBB, TRAINING};
 use super::study::{SEED, Study};
 use super::write_up::{WriteUp, row, table};
+use crate::commands::inspect::page::state_map;
 
 /// Each number of clusters with its silhouette.
 type Silhouettes = Vec<(usize, f64)>;
@@ -59,10 +61,16 @@ pub fn run(study: &Study) -> Result<WriteUp> {
                 .row(row(&[list.title, by, &accounts], clustering.candidates.iter().map(cell)));
         }
     }
-    let mut write_up = WriteUp::new("Clusters (Tables V and VIII)");
+    let mut write_up = WriteUp::new("Clusters (Figure 1, Tables V and VIII)");
     write_up.table(
         "Mean silhouette by number of clusters. A dash is more clusters than so few accounts get:",
         &silhouettes,
     );
+    let fla = study.trained(Contender::Fla, PHPBB, SEED)?.load()?;
+    let real = offline::usable(&study.test(LINKEDIN, SEED).sample, fla.guesser().max_length())?;
+    if let Some(map) = state_map(&fla, &real) {
+        write_up.paragraph("The states of FLA, trained on phpBB, after passwords of LinkedIn:");
+        write_up.figure("states", map);
+    }
     Ok(write_up)
 }

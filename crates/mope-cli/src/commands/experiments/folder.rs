@@ -7,7 +7,6 @@ use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mope_lab::store::write_private;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -32,8 +31,7 @@ impl Folder {
     }
 
     pub fn write(&self, file: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.0.join(file);
-        write_private(&path, bytes).with_context(|| name(&path))
+        crate::output::write(&self.0.join(file), bytes)
     }
 
     /// The path of a model's file, which `train` fills if it is missing.

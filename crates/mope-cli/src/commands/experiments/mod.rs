@@ -84,7 +84,7 @@ impl Part {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let progress = mope_lab::training::Silent;
+    let progress = crate::progress::Bar::default();
     let study = Study {
         data: data::Data::open(&args.data)?,
         folder: folder::Folder::open(&args.output)?,
@@ -95,6 +95,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     for part in if args.only.is_empty() { Part::value_variants() } else { &args.only } {
         let write_up = part.run(&study)?;
+        progress.finish();
         let name = part.to_possible_value().expect("no part is hidden");
         study.folder.write(&format!("{}.md", name.get_name()), write_up.text.as_bytes())?;
         for (name, figure) in &write_up.figures {

@@ -132,7 +132,8 @@ impl Study<'_> {
             let model = match mixture.as_ref().map(Trained::load).transpose()? {
                 None => offline::train(run, kind, &recipe, &corpus),
                 Some(teacher) if contender == Contender::Student => {
-                    distil(run, &distillation, &teacher, &corpus)
+                    let some = offline::sample(&corpus, Distillation::PAPER_SAMPLE, seed).0;
+                    distil(run, &distillation, &teacher, &some)
                 }
                 Some(mixture) => {
                     let base = mixture.network().context("the mixture has no base model")?.clone();

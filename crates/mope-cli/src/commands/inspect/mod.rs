@@ -1,5 +1,7 @@
 //! `mope inspect`.
 
+pub mod page;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -19,6 +21,9 @@ pub struct Args {
     /// A model file [default: the built-in meter]
     #[arg(value_name = "MODEL")]
     model: Option<PathBuf>,
+    /// Also write an HTML page, with each cluster's typical masks and a map of the LSTM's states
+    #[arg(short, long, value_name = "PAGE.html")]
+    output: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -26,6 +31,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(path) => crate::model::open(path, describe)?,
         None => vec![fact("kind", Meter::KIND), fact("id", Meter::builtin().id())],
     };
+    if let Some(output) = &args.output {
+        page::write(output, args.model.as_ref(), &lines.join("\n"))?;
+    }
     writeln!(std::io::stdout(), "{}", lines.join("\n"))?;
     Ok(ExitCode::SUCCESS)
 }
