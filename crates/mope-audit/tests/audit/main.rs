@@ -1,0 +1,30 @@
+//! Audits and screens, through the public interface.
+
+mod breached;
+mod findings;
+mod secrecy;
+
+use mope_audit::{Audit, Auditor, Screen};
+use mope_lists::{Batch, Options, Reader};
+use serde_json::Value;
+
+fn audit_with(text: &str, screen: &Screen, reveal: bool) -> Audit {
+    let mut reader = Reader::new(text.as_bytes(), &Options::default()).unwrap();
+    let mut auditor = Auditor::new(mope::Meter::builtin(), screen).reveal(reveal);
+    loop {
+        let mut batch = Batch::default();
+        batch.fill(&mut reader).unwrap();
+        if batch.is_empty() {
+            return auditor.finish(reader.skipped()).unwrap();
+        }
+        auditor.add(&batch).unwrap();
+    }
+}
+
+fn audit(text: &str) -> Audit {
+    audit_with(text, &Screen::default(), false)
+}
+
+fn json(audit: &Audit) -> Value {
+    serde_json::to_value(audit.summary(20)).unwrap()
+}

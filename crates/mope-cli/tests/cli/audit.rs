@@ -1,0 +1,46 @@
+use std::fs;
+
+use crate::{Folder, mope};
+
+const VAULT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/vault.csv");
+
+#[test]
+fn the_example_vault_gives_private_reports_with_no_password() {
+    let folder = Folder::new();
+    let [page, csv, json] = ["r.html", "r.CSV", "r.json"].map(|name| folder.path(name));
+    fs::write(&page, "an older report that anyone could read").unwrap();
+    let text = mope(&["audit", VAULT, "-o", &page, "-o", &csv, "-o", &json], "").ok();
+    let reports = [&page, &csv, &json].map(|path| fs::read_to_string(path).unwrap());
+    assert!(text.starts_with("50 entries") && reports[0].starts_with("<!DOCTYPE html>"));
+    assert_eq!(reports[1].lines().count(), 51);
+    assert_eq!(reports[2], mope(&["audit", "-", "--json"], fs::read(VAULT).unwrap()).ok());
+    for entry in fs::read_to_string(VAULT).unwrap().lines().skip(1) {
+        let password = entry.split(',').nth(3).unwrap();
+        assert!(!reports.iter().chain([&text]).any(|it| it.contains(password)), "{password}");
+    }
+    #[cfg(unix)]
+    for path in [page, csv, json] {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(fs::metadata(path).unwrap().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn a_report_never_replaces_the_vault() {
+    let folder = Folder::new();
+    let vault = folder.write("vault.csv", "name,password\nMail,owl\n");
+    let run = mope(&["audit", &vault, "-o", &folder.path("./vault.csv")], "");
+    assert!(run.error().contains("would replace"));
+    assert_eq!(fs::read_to_string(vault).unwrap(), "name,password\nMail,owl\n");
+}
+
+#[test]
+fn a_file_that_cannot_be_audited_is_named_with_the_cause() {
+    let folder = Folder::new();
+    for (text, cause) in [("", "no passwords"), ("aa:owl\nbb:elk\n", "--layout potfile")] {
+        let run = mope(&["audit", &folder.write("list", text), "-o", &folder.path("r.html")], "");
+        let message = run.error();
+        assert!(message.contains("list: ") && message.contains(cause), "{message}");
+        assert!(!fs::exists(folder.path("r.html")).unwrap());
+    }
+}
