@@ -57,7 +57,7 @@ fn totals(report: &Report) -> Table {
         }
     };
     row("Median guess number", |model| model.median_guesses_log10.map(guesses_text));
-    row("Bits a password", |model| model.bits.map(|bits| format!("{bits:.2}")));
+    row("Bits a guessable password", |model| model.bits.map(|bits| format!("{bits:.2}")));
     row("Never guessed", |model| Some(percent(model.never)));
     table
 }
