@@ -29,6 +29,7 @@ mod meter;
 mod policy;
 pub mod request;
 mod span;
+pub mod tweak;
 pub mod zxcvbn;
 
 pub use crack_times::{CrackTime, CrackTimes};

@@ -1,0 +1,73 @@
+//! How soon an attacker who knows the old password reaches the new one.
+//!
+//! [`Meter::estimate`](crate::Meter::estimate) does this when it is given
+//! [`Options::previous`](crate::Options::previous). The parts are public for those who train a
+//! [`TweakModel`] of their own.
+
+mod model;
+pub mod moves;
+pub mod path;
+mod reuse;
+#[cfg(test)]
+mod tests;
+
+use libm::log10;
+pub use model::{Layers, Reading, TweakModel};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::MAX_LENGTH;
+use path::MAX_EDITS;
+
+/// The guesses that an attacker spends before reading the old password backwards.
+const REVERSAL: f64 = 30.0;
+/// The edits possible at one place: a deletion, and each printable character put in or swapped in.
+const EDITS_A_PLACE: f64 = 191.0;
+
+/// The logarithm of the new password's rank among the tweaks of the old, or infinity if it is none.
+/// `rate` gives the logarithm of the guesses that a text takes on its own.
+pub(crate) fn guesses_log10(
+    model: Option<&TweakModel>,
+    old: &str,
+    new: &str,
+    rate: &dyn Fn(&str) -> f64,
+) -> f64 {
+    let [mut old, new] = [old, new].map(|text| text.nfc().collect::<Vec<char>>());
+    if old == new {
+        return 0.0;
+    }
+    let predicted = model.and_then(|model| model.guesses_log10(&old, &new));
+    let forwards = by_rules(&old, &new, rate);
+    old.reverse();
+    let backwards = log10(REVERSAL) + by_rules(&old, &new, rate);
+    // The old password itself is always the first guess.
+    forwards.min(backwards).min(predicted.unwrap_or(f64::INFINITY)).max(log10(2.0))
+}
+
+/// The first two rules take linear time, and so read passwords of any length whole.
+fn by_rules(old: &[char], new: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
+    let [old_head, new_head] = [old, new].map(|text| &text[..text.len().min(MAX_LENGTH)]);
+    let ranks = [few_edits(old, new), counter(old, new), reuse::rank(old_head, new_head, rate)];
+    ranks.into_iter().flatten().fold(f64::INFINITY, f64::min)
+}
+
+/// An attacker who tries every single edit, then every two, and so on.
+fn few_edits(old: &[char], new: &[char]) -> Option<f64> {
+    let edits = path::shortest(old, new, MAX_EDITS)?.len();
+    let choices = EDITS_A_PLACE * (old.len().min(MAX_LENGTH) + 1) as f64;
+    Some((1..=edits).map(|edit| log10(choices / edit as f64)).sum())
+}
+
+/// An attacker who counts each number in the old password up and down.
+fn counter(old: &[char], new: &[char]) -> Option<f64> {
+    let head = path::shared(old.iter(), new.iter());
+    let tail = path::shared(old[head..].iter().rev(), new[head..].iter().rev());
+    let number = |text: &[char]| {
+        let digits = Some(&text[head..text.len() - tail]).filter(|digits| !digits.is_empty())?;
+        let append =
+            |sum: u128, digit: &char| sum.checked_mul(10)?.checked_add(digit.to_digit(10)?.into());
+        digits.iter().try_fold(0, append)
+    };
+    let distance = number(old)?.abs_diff(number(new)?).max(1);
+    let numbers = old.split(|c| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+    Some(log10(2.0 * distance as f64 * numbers.take(MAX_LENGTH).count() as f64))
+}
