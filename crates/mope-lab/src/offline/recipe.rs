@@ -68,15 +68,15 @@ impl Recipe {
 
     /// The best that we have measured, for a list of this many distinct passwords.
     pub fn best(distinct: usize) -> Self {
-        let epochs = (5_000.0 / (distinct as f64).sqrt()).round().clamp(2.0, 30.0) as u32;
+        let epochs = (4_500.0 / (distinct as f64).sqrt()).round().clamp(2.0, 30.0) as u32;
         let falling = |schedule| Schedule { decay: Decay::Linear, ..schedule };
         Self {
             exponent: 0.5,
-            dropouts: Dropouts { output: 0.2, recurrent: 0.1 },
+            dropouts: Dropouts { output: 0.2, recurrent: 0.0 },
             pretraining: Schedule {
-                run: 8,
+                run: 4,
                 weight_decay: 0.05,
-                ..falling(Schedule::constant(epochs, 256, 5e-3))
+                ..falling(Schedule::constant(epochs, 256, 1e-2))
             },
             clustering: Clustering { candidates: vec![16], threshold: 0.0 },
             experts: Scope::Head,
