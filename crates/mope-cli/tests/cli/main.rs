@@ -1,6 +1,8 @@
 //! The `mope` command, run as users run it.
 
 mod audit;
+mod eval;
+mod experiments;
 mod manual;
 mod score;
 mod screen;

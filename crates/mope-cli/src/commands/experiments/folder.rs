@@ -3,6 +3,7 @@
 //! A kept file's name ends in a hash of everything it was made from, so changed data or settings
 //! make a new file and never reuse a stale one.
 
+use std::fs::File;
 use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 
@@ -59,7 +60,15 @@ impl Folder {
     fn keep(&self, file: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<PathBuf> {
         let path = self.0.join(file);
         if !path.exists() {
-            self.write(file, &make()?)?;
+            // Runs that share a folder wait for each other, and never make a thing twice.
+            let lock_path = path.with_added_extension("lock");
+            let lock = File::create(&lock_path).with_context(|| name(&lock_path))?;
+            lock.lock().with_context(|| name(&lock_path))?;
+            if !path.exists() {
+                self.write(file, &make()?)?;
+            }
+            // A run that we waited for has removed it already.
+            std::fs::remove_file(lock_path).ok();
         }
         Ok(path)
     }

@@ -49,6 +49,9 @@ pub struct Args {
     /// Use tiny models and samples, to try the command in seconds; the results mean nothing
     #[arg(long)]
     tiny: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -84,6 +87,7 @@ impl Part {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build_global()?;
     let progress = crate::progress::Bar::default();
     let study = Study {
         data: data::Data::open(&args.data)?,
