@@ -23,6 +23,11 @@ pub struct ScreenArgs {
 }
 
 impl ScreenArgs {
+    /// The files that are named.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.breached.iter().chain(&self.blocklist)
+    }
+
     /// The meter with the blocklist's words, and the screen to apply to its estimates.
     pub fn open(&self, mut meter: Meter) -> Result<(Meter, Screen)> {
         let mut screen = Screen::default();

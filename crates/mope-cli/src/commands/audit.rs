@@ -1,18 +1,17 @@
 //! `mope audit`: what to change first in a vault or a list, and which policy would help.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use mope_audit::{Audit, Auditor, Summary};
 use mope_lab::store::PrivateFile;
 
 use crate::input::{ListArgs, name};
-use crate::meter;
 use crate::screen::ScreenArgs;
 use crate::stream::Stream;
+use crate::{meter, output};
 
 /// Audit a password-manager export or a list: strength, reuse, policies, and what to change first
 ///
@@ -44,9 +43,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    // A report that cannot be written should fail now, not after the work.
     for path in &args.output {
-        check_output(path, &args.file).with_context(|| name(path))?;
+        output::check(path, args.screen.files().chain(&args.model).chain([&args.file]))?;
     }
     let (meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
     let mut stream = Stream::file(&args.file, &args.list)?;
@@ -64,17 +62,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let text = if args.json { json(&summary)? } else { summary.to_string() };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn check_output(path: &Path, input: &Path) -> Result<()> {
-    if let Ok(existing) = fs::symlink_metadata(path) {
-        ensure!(existing.is_file(), "this is not a regular file; choose another name");
-        ensure!(
-            fs::canonicalize(input).ok() != Some(fs::canonicalize(path)?),
-            "the report would replace the file being audited; choose another name"
-        );
-    }
-    Ok(PrivateFile::create(path).map(drop)?)
 }
 
 fn write_report(path: &Path, source: &Path, audit: &Audit, summary: &Summary) -> Result<()> {

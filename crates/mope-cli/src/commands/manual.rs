@@ -41,7 +41,13 @@ fn describe(command: &Command, page: &mut Vec<u8>) -> Result<()> {
     man.render_description_section(&mut sections)?;
     man.render_options_section(&mut sections)?;
     writeln!(page, ".SS \"{}\"", command.get_bin_name().unwrap_or(command.get_name()))?;
-    for line in String::from_utf8(sections)?.lines() {
+    let mut sections = String::from_utf8(sections)?;
+    // The synopsis lists even the hidden argument that catches a password given by mistake.
+    for hidden in command.get_positionals().filter(|argument| argument.is_hide_set()) {
+        let name = hidden.get_id().as_str().to_uppercase();
+        sections = sections.replace(&format!(r"[\fI{name}\fR]"), "");
+    }
+    for line in sections.lines() {
         writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
     }
     Ok(())

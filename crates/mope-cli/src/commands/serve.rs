@@ -8,6 +8,7 @@ use anyhow::Context;
 use mope_serve::{Config, Origin, Server};
 
 use crate::meter;
+use crate::screen::ScreenArgs;
 
 /// Rate passwords over HTTP
 ///
@@ -25,12 +26,19 @@ pub struct Args {
     /// A meter file from mope distill [default: the built-in meter]
     #[arg(long, value_name = "M")]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    screen: ScreenArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let meter = meter::open(args.model.as_deref())?;
+    let (meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
     let model = meter.id();
-    let config = Config { allowed_origins: args.allow_origin, ..Config::new(meter) };
+    let mut config = Config { allowed_origins: args.allow_origin, ..Config::new(meter) };
+    if screen.has_breached() || screen.has_blocklist() {
+        config.screen = Some(Box::new(move |password, estimate| {
+            screen.apply(password, estimate).map_err(std::io::Error::other)
+        }));
+    }
     let server = Server::bind(args.listen, config).with_context(|| {
         format!("cannot listen on {}; choose another address with --listen", args.listen)
     })?;

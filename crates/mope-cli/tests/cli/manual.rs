@@ -8,5 +8,5 @@ fn completions_and_the_manual_know_the_commands_and_flags() {
     }
     let page = mope(&["manual"], "").ok();
     assert!(page.contains(".TH mope 1") && page.contains(".SS \"mope audit\""));
-    assert!(page.contains(r"\-\-reveal"));
+    assert!(page.contains(r"\-\-reveal") && !page.contains("STRAY"));
 }

@@ -57,3 +57,19 @@ fn a_line_past_the_limit_is_refused_after_the_rows_before_it() {
     assert_eq!(run.stdout.lines().count(), 1);
     assert!(run.error().contains("line 2 is over the limit"));
 }
+
+#[test]
+fn an_offline_model_gives_its_own_numbers_or_null() {
+    let folder = Folder::new();
+    let list = folder.write("list", String::from_iter((0..40).map(|n| format!("owl{n}\n"))));
+    let path = folder.path("model");
+    mope(&["train", "offline", &list, "-o", &path, "--kind", "pcfg", "--draws", "1000"], "").ok();
+    let model = mope_lab::model::Model::from_bytes(&std::fs::read(&path).unwrap()).unwrap();
+    let score = model.score(&["owl7"])[0].unwrap();
+
+    let rows = mope(&["score", "--json", "--model", &path], "é\nowl7\n").json_lines();
+    let never = json!({"line": 1, "guesses_log10": null, "score": null, "log_probability": null});
+    assert_eq!(rows[0], never);
+    assert_eq!(rows[1]["guesses_log10"], score.guesses_log10);
+    assert_eq!(rows[1]["log_probability"], score.log_probability);
+}

@@ -1,6 +1,9 @@
 //! `--breached` and `--blocklist`.
 
-use crate::{Folder, mope};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
+use crate::{Folder, command, mope};
 
 /// The SHA-1 of `P@ssw0rd`.
 const BREACHES: &str = "21BD12DC183F740EE76F27B78EB39C8AD972A757:9\r\n";
@@ -33,4 +36,31 @@ fn a_list_that_cannot_answer_is_an_error() {
     }
     let run = mope(&["check", "--blocklist", &folder.write("words", b"owl\ncaf\xe9\n")], "owl");
     assert!(run.error().contains("line 2"));
+}
+
+#[test]
+fn the_server_refuses_a_breached_password_and_fails_without_an_answer() {
+    let folder = Folder::new();
+    folder.write("21BD1.txt", &BREACHES[5..]);
+    let args = ["serve", "--listen", "127.0.0.1:0", "--breached", &folder.path("")];
+    let mut server = command(&args).spawn().unwrap();
+    let mut log = BufReader::new(server.stderr.take().unwrap()).lines();
+    let greeting = log.next().unwrap().unwrap();
+    let address = greeting.rsplit("http://").next().unwrap().trim_end_matches('/');
+    let answers = ["P@ssw0rd", "owl"].map(|password| {
+        let body = format!(r#"{{"password":"{password}"}}"#);
+        let mut stream = TcpStream::connect(address)?;
+        write!(
+            stream,
+            "POST /v1/estimate HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\
+             Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        )?;
+        std::io::read_to_string(stream)
+    });
+    server.kill().unwrap();
+    server.wait().unwrap();
+    let [breached, unknown] = answers.map(Result::unwrap);
+    assert!(breached.contains(r#""accepted":false"#) && breached.contains("pwned"), "{breached}");
+    assert!(unknown.starts_with("HTTP/1.1 5"), "{unknown}");
 }
