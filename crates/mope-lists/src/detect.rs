@@ -4,7 +4,7 @@
 //! fit it. Reading a structured file as plain would rate whole lines, and so call weak passwords
 //! strong; where lines share a structure that is not known, the user is asked.
 
-use crate::table::{Columns, DELIMITERS, Header, Record};
+use crate::table::{Columns, DELIMITERS, Dialect, Header, Record};
 use crate::{Error, Layout, Options, line};
 
 /// How far down a header may be, below titles and blank rows.
@@ -65,6 +65,11 @@ fn demand_table(sample: &[&[u8]], column: Option<&str>) -> Result<Plan, Error> {
             let header = Header::new(&record);
             let named = header.familiar_names() > 0
                 || record.width() > 1 && header.password_columns(None).len() > 1;
+            let record = Record::of(Dialect {
+                delimiter,
+                escape: None,
+                spaced: named && record.is_spaced(),
+            });
             let table = Some((record, header.columns(password)));
             return Ok(Plan { layout: Layout::Csv, preamble: index + usize::from(named), table });
         }
@@ -97,7 +102,7 @@ fn find_header(sample: &[&[u8]], name: Option<&str>, sure: bool) -> Result<Optio
                 Plan { layout, preamble, table: None }
             } else {
                 let escape = (header.is_keepass() && backslashes_escape(&below)).then_some(b'\\');
-                let record = Record::with_escape(delimiter, escape);
+                let record = Record::of(Dialect { delimiter, escape, spaced: record.is_spaced() });
                 Plan { layout: Layout::Csv, preamble, table: Some((record, columns)) }
             }));
         }
@@ -199,7 +204,7 @@ fn counted_layout(lines: &[&[u8]]) -> Result<Option<Layout>, Error> {
         counts.map(|(count, _)| count).is_sorted_by(|a, b| a >= b)
     };
     let tabs = |line: &[u8]| memchr::memchr_iter(b'\t', line).count();
-    if share(lines, |line| tabs(line.trim_ascii_end()) > 1) > 0.9 {
+    if share(lines, |line| tabs(line) > 1) > 0.9 {
         return Ok(None);
     }
     let (first, last) = (fitting(Layout::Counted), fitting(Layout::CountLast));

@@ -16,11 +16,20 @@ const SITE: &[&str] = &["url", "loginuri", "website", "site", "uri", "hostname"]
 const COUNT: &[&str] = &["count", "frequency", "occurrences"];
 const OTHER: &[&str] = &["notes", "note", "comments", "group", "folder", "id"];
 
+/// How a table's fields are written.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    pub delimiter: u8,
+    /// Inside quotes, this makes the next byte plain text.
+    pub escape: Option<u8>,
+    /// Whether a space after the delimiter belongs to it, and not to the field.
+    pub spaced: bool,
+}
+
 /// One record, which is fed a line at a time because a quoted field can span lines.
 pub struct Record {
     parser: csv_core::Reader,
-    delimiter: u8,
-    escape: Option<u8>,
+    dialect: Dialect,
     bytes: Vec<u8>,
     ends: Vec<usize>,
     /// How much of `bytes` and of `ends` is in use.
@@ -29,18 +38,17 @@ pub struct Record {
 
 impl Record {
     pub fn new(delimiter: u8) -> Self {
-        Self::with_escape(delimiter, None)
+        Self::of(Dialect { delimiter, escape: None, spaced: false })
     }
 
-    /// A record in which `escape`, inside quotes, makes the next byte plain text.
-    pub fn with_escape(delimiter: u8, escape: Option<u8>) -> Self {
+    pub fn of(dialect: Dialect) -> Self {
         // Lines arrive without their endings, so a CR that is left belongs to a field.
         let parser = csv_core::ReaderBuilder::new()
-            .delimiter(delimiter)
-            .escape(escape)
+            .delimiter(dialect.delimiter)
+            .escape(dialect.escape)
             .terminator(csv_core::Terminator::Any(b'\n'))
             .build();
-        Self { parser, delimiter, escape, bytes: vec![0; 256], ends: vec![0; 16], used: (0, 0) }
+        Self { parser, dialect, bytes: vec![0; 256], ends: vec![0; 16], used: (0, 0) }
     }
 
     /// Makes this the record on one line, and says whether it ended there.
@@ -66,8 +74,8 @@ impl Record {
             // parser forgives that, but it shows: text follows the quote that ends the field.
             let mut pieces = line.split(|&byte| byte == b'"').skip(1).step_by(2);
             let after_quote = pieces.find(|piece| !piece.is_empty());
-            let escaped = self.escape.is_some_and(|escape| line.contains(&escape));
-            if !escaped && after_quote.is_some_and(|piece| piece[0] != self.delimiter) {
+            let escaped = self.dialect.escape.is_some_and(|escape| line.contains(&escape));
+            if !escaped && after_quote.is_some_and(|piece| piece[0] != self.dialect.delimiter) {
                 return Err(Error::BadQuote(first));
             }
         }
@@ -75,7 +83,18 @@ impl Record {
     }
 
     fn feed(&mut self, line: &[u8]) -> bool {
-        self.push(line) || self.push(b"\n")
+        let Dialect { delimiter, spaced, .. } = self.dialect;
+        if spaced {
+            let mut starts_field = false;
+            for piece in line.split_inclusive(|&byte| byte == delimiter) {
+                let width = self.width();
+                self.push(piece.strip_prefix(b" ").filter(|_| starts_field).unwrap_or(piece));
+                starts_field = self.width() > width;
+            }
+        } else if self.push(line) {
+            return true;
+        }
+        self.push(b"\n")
     }
 
     fn push(&mut self, mut input: &[u8]) -> bool {
@@ -107,6 +126,11 @@ impl Record {
 
     pub fn fields(&self) -> impl Iterator<Item = &[u8]> {
         (0..self.width()).filter_map(|index| self.get(index))
+    }
+
+    /// Whether there is a space after each delimiter, as in a header typed `name, password`.
+    pub fn is_spaced(&self) -> bool {
+        self.width() > 1 && self.fields().skip(1).all(|field| field.starts_with(b" "))
     }
 
     pub fn is_blank(&self) -> bool {

@@ -87,6 +87,12 @@ fn keepass_escapes_with_backslashes() {
 }
 
 #[test]
+fn a_space_after_each_comma_of_the_header_belongs_to_the_comma() {
+    let text = "name, password\nMail, owl\nBank,  elk \nShop, \"a, b\"\n";
+    assert_eq!(passwords(text, &Options::default()), ["owl", " elk ", "a, b"]);
+}
+
+#[test]
 fn a_plain_list_may_hold_anything() {
     let odd =
         ["password", "password,1", "user,password", "3\tcats", "12 monkeys", "a:b", "  ", "\"x"];
