@@ -1,6 +1,6 @@
 //! The kernels that a processor must supply.
 
-use crate::{Dropout, Matrix, Storage, Targets, Teacher, View, ViewMut};
+use crate::{Dropout, Matrix, Storage, Targets, Teacher, Transform, View, ViewMut};
 
 /// A device stopped working, for example because its memory ran out.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -155,6 +155,18 @@ pub trait Device: Send + Sync {
 
     /// The backward pass of that step.
     fn cell_backward(&self, cell: CellBackward);
+
+    /// `out = transform(input)`.
+    fn transform(&self, transform: Transform, out: ViewMut, input: View);
+
+    /// Writes the gradient of that input, given the gradient of the output.
+    fn transform_backward(
+        &self,
+        transform: Transform,
+        d_input: ViewMut,
+        input: View,
+        d_output: View,
+    );
 
     /// Replaces each row by its softmax.
     fn softmax(&self, logits: ViewMut);

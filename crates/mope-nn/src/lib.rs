@@ -13,6 +13,7 @@ mod layout;
 mod loss;
 mod lstm;
 mod matrix;
+mod transformer;
 
 pub use adam::{Learner, Pace};
 pub use cpu::{Cpu, dispatch};
@@ -23,3 +24,4 @@ pub use layout::{Init, Layout, Param};
 pub use loss::{Targets, Teacher};
 pub use lstm::{Lstm, LstmTrace, PackedLstm, State};
 pub use matrix::{Matrix, Storage, View, ViewMut};
+pub use transformer::{Residual, Transform, Transformer, TransformerTrace};

@@ -7,6 +7,7 @@ mod fixed;
 mod memory;
 mod product;
 mod softmax;
+mod transform;
 
 use rayon::prelude::*;
 use rten_simd::SimdOp;
@@ -16,7 +17,8 @@ use self::elementwise::{adam, add};
 use self::memory::{Buffer, read, write};
 use crate::device::{AdamStep, Cell, CellBackward, Factor, HostValues, Onto, Packed, Right};
 use crate::{
-    Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, View, ViewMut, vectorised,
+    Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, Transform, View, ViewMut,
+    vectorised,
 };
 
 /// Weights in one task of an Adam update: few enough that its vectors stay in the cache.
@@ -128,6 +130,20 @@ impl Device for Cpu {
 
     fn cell_backward(&self, cell: CellBackward) {
         cell::Backward(cell).dispatch();
+    }
+
+    fn transform(&self, transform: Transform, out: ViewMut, input: View) {
+        transform::forward(transform, out, input);
+    }
+
+    fn transform_backward(
+        &self,
+        transform: Transform,
+        d_input: ViewMut,
+        input: View,
+        d_output: View,
+    ) {
+        transform::backward(transform, d_input, input, d_output);
     }
 
     fn softmax(&self, logits: ViewMut) {

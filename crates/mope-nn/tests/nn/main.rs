@@ -2,6 +2,7 @@
 
 mod gradients;
 mod kernels;
+mod transformer;
 
 use mope_nn::{Cpu, Device};
 use rand::{Rng, SeedableRng};

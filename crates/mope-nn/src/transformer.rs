@@ -1,0 +1,149 @@
+//! A transformer encoder (Vaswani et al., 2017) over sequences that lie end to end, unpadded.
+//!
+//! Each half of a block normalises its input first, which trains without a long warm-up. A dense
+//! layer follows every normalisation and absorbs its gain and bias, so it has neither.
+
+use crate::{Dense, Device, Dropout, Layout, Matrix, View};
+
+/// A function with no weights, for [`Device::transform`].
+#[derive(Clone, Copy, Debug)]
+pub enum Transform<'a> {
+    /// Gives each row mean 0 and variance 1, with [`EPSILON`](Self::EPSILON) added to the variance.
+    Normalise,
+    /// `x · Φ(x)` of each element.
+    Gelu,
+    /// Scaled dot-product attention within each sequence. An input row is a query, a key and a
+    /// value, each divided evenly among the heads, so an output row is a third as long.
+    Attend {
+        /// The number of heads.
+        heads: usize,
+        /// The rows of each sequence.
+        lengths: &'a [u32],
+    },
+}
+
+impl Transform<'_> {
+    /// Keeps the normalisation of a constant row finite.
+    pub const EPSILON: f32 = 1e-5;
+
+    /// The function's output.
+    pub fn forward(self, device: &dyn Device, input: View) -> Matrix {
+        let cols = if matches!(self, Self::Attend { .. }) { input.cols / 3 } else { input.cols };
+        let mut output = device.scratch(input.rows, cols);
+        device.transform(self, output.view_mut(), input);
+        output
+    }
+
+    /// The gradient of its input.
+    pub fn backward(self, device: &dyn Device, input: View, d_output: View) -> Matrix {
+        let mut d_input = device.scratch(input.rows, input.cols);
+        device.transform_backward(self, d_input.view_mut(), input, d_output);
+        d_input
+    }
+}
+
+/// Half a block: `x + close(transform(open(normalise(x))))`.
+#[derive(Clone, Copy, Debug)]
+pub struct Residual {
+    /// The layer before the attention or the GELU.
+    pub open: Dense,
+    /// The layer after it.
+    pub close: Dense,
+}
+
+/// A transformer's parameters.
+#[derive(Clone, Debug)]
+pub struct Transformer {
+    /// Attention and feed-forward halves, in turn.
+    pub halves: Vec<Residual>,
+    heads: usize,
+}
+
+/// What a forward pass keeps for the backward pass.
+pub struct TransformerTrace {
+    /// The normalised output, with a row for each row of the input.
+    pub output: Matrix,
+    last: Matrix,
+    /// Each half's input, then the same normalised, opened and transformed; and its mask.
+    halves: Vec<([Matrix; 4], Dropout)>,
+}
+
+impl Transformer {
+    /// Adds the layers to a layout. `heads` divides `width`.
+    pub fn new(
+        layout: &mut Layout,
+        name: &str,
+        blocks: usize,
+        width: usize,
+        heads: usize,
+        feed_forward: usize,
+    ) -> Self {
+        assert_eq!(width % heads, 0);
+        let shapes = [("attention", 3 * width, width), ("feed", feed_forward, feed_forward)];
+        let half = |index: usize| {
+            let (part, opened, closed) = shapes[index % 2];
+            let name = format!("{name}.{}.{part}", index / 2);
+            Residual {
+                open: Dense::new(layout, &format!("{name}.open"), width, opened),
+                close: Dense::new(layout, &format!("{name}.close"), closed, width),
+            }
+        };
+        Self { halves: (0..2 * blocks).map(half).collect(), heads }
+    }
+
+    fn transform<'a>(&self, half: usize, lengths: &'a [u32]) -> Transform<'a> {
+        match half % 2 {
+            0 => Transform::Attend { heads: self.heads, lengths },
+            _ => Transform::Gelu,
+        }
+    }
+
+    /// Encodes sequences of these lengths. `masks` gives each half's dropout in turn.
+    pub fn forward(
+        &self,
+        device: &dyn Device,
+        weights: &Matrix,
+        mut stream: Matrix,
+        lengths: &[u32],
+        mut masks: impl FnMut() -> Dropout,
+    ) -> TransformerTrace {
+        let mut halves = Vec::new();
+        for (index, half) in self.halves.iter().enumerate() {
+            let normal = Transform::Normalise.forward(device, stream.view());
+            let opened = half.open.forward(device, weights, normal.view());
+            let transformed = self.transform(index, lengths).forward(device, opened.view());
+            let (mut sum, mask) =
+                (half.close.forward(device, weights, transformed.view()), masks());
+            mask.apply(device, &mut sum);
+            device.add(sum.view_mut(), stream.view());
+            halves.push(([std::mem::replace(&mut stream, sum), normal, opened, transformed], mask));
+        }
+        let output = Transform::Normalise.forward(device, stream.view());
+        TransformerTrace { output, last: stream, halves }
+    }
+
+    /// Adds the layers' part to `gradient`, and returns the gradient of the input.
+    pub fn backward(
+        &self,
+        device: &dyn Device,
+        weights: &Matrix,
+        gradient: &mut Matrix,
+        trace: &TransformerTrace,
+        lengths: &[u32],
+        d_output: View,
+    ) -> Matrix {
+        let mut d_stream = Transform::Normalise.backward(device, trace.last.view(), d_output);
+        for (index, (half, (kept, mask))) in self.halves.iter().zip(&trace.halves).enumerate().rev()
+        {
+            let [input, normal, opened, transformed] = kept.each_ref().map(Matrix::view);
+            let mut slope = device.copy(d_stream.view());
+            mask.apply(device, &mut slope);
+            slope = half.close.backward(device, weights, gradient, transformed, slope.view());
+            slope = self.transform(index, lengths).backward(device, opened, slope.view());
+            slope = half.open.backward(device, weights, gradient, normal, slope.view());
+            slope = Transform::Normalise.backward(device, input, slope.view());
+            device.add(d_stream.view_mut(), slope.view());
+        }
+        d_stream
+    }
+}
