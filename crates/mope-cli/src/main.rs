@@ -6,6 +6,7 @@ mod compute;
 mod input;
 mod meter;
 mod model;
+mod online;
 mod output;
 mod progress;
 mod prompt;

@@ -5,6 +5,23 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, Result, bail, ensure};
 use mope_lists::{Encoding, Reader, Row};
 
+// Catches a password given by mistake, which clap's own error would print.
+#[derive(clap::Args)]
+pub struct Stray {
+    #[arg(hide = true)]
+    stray: Vec<String>,
+}
+
+impl Stray {
+    pub fn refuse(&self) -> Result<()> {
+        ensure!(
+            self.stray.is_empty(),
+            "a password is never an argument; type it at the prompt or pipe it to standard input"
+        );
+        Ok(())
+    }
+}
+
 /// One password for each prompt: typed without echo on a terminal, or else a line each from
 /// standard input, where no input at all is one empty password.
 pub fn passwords<const N: usize>(prompts: [&str; N]) -> Result<[String; N]> {

@@ -11,6 +11,7 @@ pub mod mixture;
 pub mod model;
 pub mod network;
 pub mod offline;
+pub mod online;
 pub mod portrait;
 pub mod store;
 pub mod structure;

@@ -1,5 +1,7 @@
 //! `mope distill`.
 
+mod tweak_model;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -16,13 +18,13 @@ use crate::training::{Preset, TrainingArgs, describe, draws, read_lists};
 /// The meter's network.
 const STUDENT: Sizes = Sizes { embedding: 64, lstm: 96, dense: 64 };
 
-/// Distil an offline model into a small strength meter
+/// Distil an offline model into a small strength meter, or an online one into a tweak model
 #[derive(clap::Args)]
 pub struct Args {
-    /// The teacher, from `mope train offline`; or a student from --bare, to be packed as it is
+    /// The teacher, from `mope train`; or a student from --bare, to be packed as it is
     #[arg(value_name = "MODEL")]
     teacher: PathBuf,
-    /// Lists of passwords, plain or with counts
+    /// Lists of passwords, plain or with counts; or pair files, for an online teacher
     #[arg(required = true, value_name = "LIST")]
     lists: Vec<PathBuf>,
     #[command(flatten)]
@@ -39,6 +41,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let device = args.training.start(args.lists.iter().chain([&args.teacher]))?;
+    if crate::model::open(&args.teacher, |file| Ok(crate::online::is_online(file)))? {
+        return tweak_model::run(&args, device);
+    }
     let (teacher, id) =
         crate::model::open(&args.teacher, |file| Ok((Model::read(file, device)?, file.id())))?;
     let max_length = teacher.guesser().max_length();

@@ -12,6 +12,7 @@ mod manual;
 mod score;
 mod serve;
 mod train;
+mod tweaks;
 
 use std::process::ExitCode;
 
@@ -42,6 +43,7 @@ commands! {
     Train => train,
     Distill => distill,
     Generate => generate,
+    Tweaks => tweaks,
     Inspect => inspect,
     Completions => completions,
     Manual => manual,

@@ -97,9 +97,7 @@ pub fn finish(
 ) -> Result<Model, Error> {
     let curve = Curve::estimate(body.guesser(), draws, run.seed, run.progress);
     run.device.status()?;
-    // Through text, so that an `f32` keeps its short form.
-    let recipe = serde_json::to_string(recipe).and_then(|text| serde_json::from_str(&text));
-    let recipe = recipe.expect("a recipe is plain data");
+    let recipe = crate::training::record(recipe);
     Ok(Model {
         kind,
         body,

@@ -90,3 +90,10 @@ impl Run<'_> {
 pub fn rng(seed: u64, purpose: &str, index: u64) -> rand_pcg::Pcg64Mcg {
     rand_pcg::Pcg64Mcg::seed_from_u64(rustc_hash::FxBuildHasher.hash_one((seed, purpose, index)))
 }
+
+/// A recipe as a model file records it.
+pub fn record(recipe: &impl serde::Serialize) -> serde_json::Value {
+    // Through text, so that an `f32` keeps its short form.
+    let recipe = serde_json::to_string(recipe).and_then(|text| serde_json::from_str(&text));
+    recipe.expect("a recipe is plain data")
+}

@@ -77,6 +77,11 @@ impl TweakModel {
     /// The kind of model file that holds one.
     pub const KIND: &str = "tweaks";
 
+    /// The model that ships with this release, unless the cargo feature `tweak-model` is off.
+    pub fn builtin() -> Option<&'static Self> {
+        None
+    }
+
     /// The file of a model. `ranks` has the base-ten logarithm of the rank of a path whose surprise
     /// is 0, 1, 2 … bits; `origin` says how the model was made.
     pub fn file(layers: &Layers, ranks: &[f32], origin: &impl Serialize) -> Vec<u8> {

@@ -43,9 +43,8 @@ pub struct Args {
     model: Option<PathBuf>,
     #[command(flatten)]
     screen: ScreenArgs,
-    /// Catches a password given by mistake, which clap's own error would print.
-    #[arg(hide = true)]
-    stray: Vec<String>,
+    #[command(flatten)]
+    stray: prompt::Stray,
 }
 
 fn standards() -> impl TypedValueParser<Value = Standard> {
@@ -53,10 +52,7 @@ fn standards() -> impl TypedValueParser<Value = Standard> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    ensure!(
-        args.stray.is_empty(),
-        "a password is never an argument; type it at the prompt or pipe it to standard input"
-    );
+    args.stray.refuse()?;
     let user_inputs: Vec<&str> = args.user_input.iter().map(String::as_str).collect();
     ensure!(
         user_inputs.len() <= MAX_USER_INPUTS

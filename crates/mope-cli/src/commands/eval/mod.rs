@@ -1,6 +1,7 @@
 //! `mope eval`: compares guessers on a test set.
 
 mod guess_file;
+mod pairs;
 pub mod view;
 
 use std::io::Write;
@@ -24,8 +25,11 @@ use crate::output;
 /// The first model is compared with each of the others. No password is shown.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The passwords to guess
+    /// The passwords to guess, or old<TAB>new pairs for online models
     test: PathBuf,
+    /// TEST has pairs; an online model implies this [default model: the built-in tweak model]
+    #[arg(long)]
+    pairs: bool,
     /// A model or meter file; repeat it to compare several [default: the built-in meter]
     #[arg(long = "model", value_name = "M")]
     models: Vec<PathBuf>,
@@ -53,7 +57,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let lists = [&args.test].into_iter().chain(&args.exclude_train);
         output::check(path, lists.chain(&args.models).chain(&args.guesses))?;
     }
-    let report = offline_report(&args)?;
+    let report = if pairs::wanted(&args)? { pairs::report(&args) } else { offline_report(&args) }?;
     let test = file_name(&args.test);
     if let Some(path) = &args.output {
         output::write(path, view::page(&report, &test).as_bytes())?;

@@ -55,6 +55,18 @@ fn under_posterior_gate(study: &Study, paper: &Trained, test: &Test) -> Result<S
     Ok(Scores { name: "Paper experts, posterior gate".into(), guesses })
 }
 
+/// The range between the worst and the best expert at each budget.
+pub fn experts_band(experts: &[Summary]) -> Series {
+    let range = |point: usize| {
+        let shares = || experts.iter().map(|expert| expert.curve[point].share);
+        let budget = experts[0].curve[point].budget_log10;
+        [budget, shares().fold(1.0, f64::min), shares().fold(0.0, f64::max)]
+    };
+    let band = (0..experts[0].curve.len()).map(range).collect();
+    let name = "Each expert alone".to_owned();
+    Series { name, colour: EXPERTS_COLOUR, band, ..Series::default() }
+}
+
 pub fn run(study: &Study) -> Result<WriteUp> {
     let test = study.test(LINKEDIN, SEED);
     let headings = ["%", "Lead"].map(|what| BUDGETS.map(|at| format!("{what} at {}", power(at))));
@@ -64,14 +76,7 @@ pub fn run(study: &Study) -> Result<WriteUp> {
         let paper = study.trained(Contender::Paper, list, SEED)?;
         let base = study.scores(&study.trained(Contender::Fla, list, SEED)?, &test)?;
         let experts = each_expert(study, &paper, &test)?;
-        let range = |point: usize| {
-            let shares = || experts.iter().map(|expert| expert.curve[point].share);
-            let budget = experts[0].curve[point].budget_log10;
-            [budget, shares().fold(1.0, f64::min), shares().fold(0.0, f64::max)]
-        };
-        let band = (0..experts[0].curve.len()).map(range).collect();
-        let name = "Each expert alone".to_owned();
-        let mut series = vec![Series { name, colour: EXPERTS_COLOUR, band, ..Series::default() }];
+        let mut series = vec![experts_band(&experts)];
 
         let no_leads = || BUDGETS.map(|_| String::new());
         let best = BUDGETS.map(|decades| {

@@ -37,6 +37,7 @@ impl List {
 }
 
 pub struct Data {
+    pub folder: std::path::PathBuf,
     lists: Vec<(List, Corpus)>,
 }
 
@@ -54,7 +55,7 @@ impl Data {
             Ok((list, ListArgs::default().corpus(&[path])?))
         };
         let lists = TRAINING.into_iter().chain(TESTS).map(read).collect::<Result<_>>()?;
-        Ok(Self { lists })
+        Ok(Self { folder: folder.to_owned(), lists })
     }
 
     pub fn corpus(&self, list: List) -> &Corpus {

@@ -10,6 +10,7 @@ mod curves;
 mod data;
 mod folder;
 mod headline;
+mod online;
 mod ranks;
 mod speed;
 mod student;
@@ -70,6 +71,12 @@ enum Part {
     Speed,
     /// Monte Carlo guess numbers against true positions
     Ranks,
+    /// The online mixtures against Pass2path, PassBERT and TarGuess-II (Table IV)
+    Online,
+    /// Silhouettes of old passwords, and edit kinds by cluster (Table VIII and Figure 5)
+    OnlineClusters,
+    /// The online mixtures against their base models and each expert alone (Figure 6)
+    OnlineAblation,
 }
 
 impl Part {
@@ -82,6 +89,9 @@ impl Part {
             Self::Student => student::run(study),
             Self::Speed => speed::run(study),
             Self::Ranks => ranks::run(study),
+            Self::Online => online::table::run(study),
+            Self::OnlineClusters => online::clusters::run(study),
+            Self::OnlineAblation => online::ablation::run(study),
         }
     }
 }

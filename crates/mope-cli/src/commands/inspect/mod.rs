@@ -1,5 +1,6 @@
 //! `mope inspect`.
 
+mod online;
 pub mod page;
 
 use std::io::Write;
@@ -51,6 +52,8 @@ fn describe(file: &ModelFile) -> Result<Vec<String>, file::Error> {
     ];
     if mope_lab::model::Kind::named(file.kind()).is_some() {
         lines.extend(describe_offline(&Model::read(file, &mope_nn::Cpu)?));
+    } else if crate::online::is_online(file) {
+        lines.extend(online::describe(file)?);
     } else {
         settings("", &file.settings()?, &mut lines);
     }

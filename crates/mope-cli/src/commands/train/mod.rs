@@ -1,6 +1,7 @@
 //! `mope train`.
 
 mod offline;
+mod online;
 
 use std::process::ExitCode;
 
@@ -14,10 +15,12 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Scenario {
     Offline(offline::Args),
+    Online(online::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.scenario {
         Scenario::Offline(args) => offline::run(args),
+        Scenario::Online(args) => online::run(args),
     }
 }

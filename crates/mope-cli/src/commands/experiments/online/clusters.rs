@@ -1,0 +1,60 @@
+//! Silhouettes of the old passwords' clusters, and the edits that each favours (the paper's Table
+//! VIII and Figure 5).
+
+use anyhow::Result;
+use mope::tweak::path::Change;
+use mope_lab::online::{Kind, Pairs, Recipe};
+use mope_lab::structure::Clusters;
+use mope_report::text::{count, percent};
+
+use crate::commands::experiments::study::{SEED, Study};
+use crate::commands::experiments::write_up::{WriteUp, row, table};
+
+/// The shares of deletions, replacements and insertions among the edits.
+fn edit_kinds(pairs: &Pairs) -> [String; 3] {
+    let mut counts = [0.0; 3];
+    for pair in pairs.distinct() {
+        for edit in &pair.path {
+            let kind = match edit.change {
+                Change::Delete => 0,
+                Change::Replace(_) => 1,
+                Change::Insert(_) => 2,
+            };
+            counts[kind] += f64::from(pair.count);
+        }
+    }
+    counts.map(|edits| percent(edits / counts.iter().sum::<f64>().max(1.0)))
+}
+
+pub fn run(study: &Study) -> Result<WriteUp> {
+    let pairs = super::training(study)?;
+    let [ours, paper] = [Recipe::best(Kind::Mope, pairs.total()), Recipe::paper(Kind::Mope)]
+        .map(|recipe| Clusters::fit(pairs.old_passwords(), &recipe.experts.clustering, SEED));
+    let mut write_up = WriteUp::new("Online clusters (Table VIII and Figure 5)");
+    let tried = || ours.silhouettes().iter().chain(paper.silhouettes());
+    let mut silhouettes = table(&["k"], tried().map(|(k, _)| k));
+    silhouettes.row(row(&["Silhouette"], tried().map(|(_, score)| format!("{score:.3}"))));
+    let caption = format!(
+        "Mean silhouette of the old passwords by number of clusters. The default takes {} and the \
+         paper's rule {}:",
+        ours.count(),
+        paper.count(),
+    );
+    write_up.table(&caption, &silhouettes);
+
+    let clusters = if study.paper_only { paper } else { ours };
+    let headings =
+        ["Pairs", "Length", "Digits", "Capitals", "Symbols", "Delete", "Replace", "Insert"];
+    let mut kinds = table(&["Cluster"], headings);
+    let groups = pairs.group(clusters.count(), |pair| clusters.assign(&pair.old));
+    for (cluster, group) in groups.iter().enumerate() {
+        let [length, digits, _, capitals, symbols, ..] = clusters.centre(cluster);
+        let classes =
+            [digits, capitals, symbols].map(|share| format!("{:.0}%", share.abs() * 100.0));
+        let sizes = [count(group.total()), format!("{length:.1}")];
+        let cells = sizes.into_iter().chain(classes).chain(edit_kinds(group));
+        kinds.row(row(&[&cluster.to_string()], cells));
+    }
+    write_up.table("Each cluster's mean old password, and the kinds of its edits:", &kinds);
+    Ok(write_up)
+}

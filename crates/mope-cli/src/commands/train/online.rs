@@ -1,0 +1,46 @@
+//! `mope train online`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mope_lab::online::{self, Kind, Recipe};
+
+use crate::input::ListArgs;
+use crate::online::training_pairs;
+use crate::training::{Preset, TrainingArgs};
+
+/// Train a model of how people change a password
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files of old<TAB>new, with no other column
+    #[arg(required = true, value_name = "PAIRS")]
+    pairs: Vec<PathBuf>,
+    /// The kind of model: the mixture, or a baseline
+    #[arg(long, default_value = "mope", value_parser = kinds())]
+    kind: Kind,
+    #[command(flatten)]
+    training: TrainingArgs,
+    #[command(flatten)]
+    list: ListArgs,
+}
+
+fn kinds() -> impl TypedValueParser<Value = Kind> {
+    let named = |name: String| Kind::ALL.into_iter().find(|kind| kind.name() == name);
+    PossibleValuesParser::new(Kind::ALL.map(Kind::name))
+        .try_map(move |name| named(name).ok_or("no such kind"))
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let device = args.training.start(&args.pairs)?;
+    let pairs = training_pairs(&args.list, &args.pairs, &args.training)?;
+    let recipe = match args.training.preset {
+        Some(Preset::Paper) => Recipe::paper(args.kind),
+        None => Recipe::best(args.kind, pairs.total()),
+    };
+    let recipe = recipe.with_epochs(args.training.epochs);
+    args.training
+        .run(device, &recipe, &pairs, |run| Ok(online::train(run, &recipe, &pairs)?.to_bytes()))?;
+    Ok(ExitCode::SUCCESS)
+}

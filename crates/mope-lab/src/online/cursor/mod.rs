@@ -1,0 +1,136 @@
+//! The default network: an LSTM encoder-decoder whose decoder moves a cursor over the old password.
+//!
+//! See [`mope::tweak::moves`] for why. The encoder reads backwards, so its output at the cursor
+//! describes what is left of the old password, while the decoder's describes what has been written.
+
+mod decoding;
+mod learning;
+
+use mope::integer::{self, Bytes};
+use mope::tweak::moves::{self, MOVES, OUTCOMES, SYMBOLS};
+use mope_nn::{Dense, Device, FrozenDense, Layout, Matrix};
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::decoding::IntegerDecoder;
+pub(super) use self::learning::Goal;
+use super::stack::{FrozenStack, Stack, StackSizes, WIDTH_LIMIT};
+
+/// The widths of the layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CursorSizes {
+    /// A token's vector.
+    pub embedding: usize,
+    /// The state of the encoder and of the decoder, a multiple of 16.
+    pub lstm: usize,
+    /// The dense layer that joins them.
+    pub dense: usize,
+}
+
+impl CursorSizes {
+    fn stack(self) -> StackSizes {
+        StackSizes { embedding: self.embedding, lstm: self.lstm, layers: 1 }
+    }
+
+    pub(super) fn are_sound(self) -> bool {
+        self.stack().are_sound() && (1..=WIDTH_LIMIT).contains(&self.dense)
+    }
+}
+
+pub(super) struct Layers {
+    pub layout: Layout,
+    encoder: Stack,
+    decoder: Stack,
+    /// The two halves of the dense layer. The encoder's is taken once a place, not once a path.
+    ahead: Dense,
+    behind: Dense,
+    output: Dense,
+}
+
+impl Layers {
+    pub fn new(sizes: CursorSizes) -> Self {
+        let mut layout = Layout::default();
+        Self {
+            encoder: Stack::new(&mut layout, "encoder", &[SYMBOLS], sizes.stack()),
+            decoder: Stack::new(&mut layout, "decoder", &[SYMBOLS, OUTCOMES], sizes.stack()),
+            ahead: Dense::new(&mut layout, "ahead", sizes.lstm, sizes.dense),
+            behind: Dense::new(&mut layout, "behind", sizes.lstm, sizes.dense),
+            output: Dense::new(&mut layout, "output", sizes.dense, MOVES),
+            layout,
+        }
+    }
+
+    /// The output layer's weights and bias, which come last. An expert has its own.
+    pub fn head<'a>(&self, weights: &'a [f32]) -> &'a [f32] {
+        &weights[self.output.weight.offset..]
+    }
+}
+
+/// What the encoder reads: the end of the password, and then its characters backwards.
+fn encoder_tokens(old: &[u8]) -> Vec<u32> {
+    (0..=old.len()).rev().map(|at| moves::symbol(old.get(at).copied()) as u32).collect()
+}
+
+/// A trained network, ready on a device.
+pub(super) struct Network {
+    pub sizes: CursorSizes,
+    pub layers: Layers,
+    pub weights: Vec<f32>,
+    device: &'static dyn Device,
+    uploaded: Matrix,
+    encoder: FrozenStack,
+    decoder: FrozenStack,
+    ahead: FrozenDense,
+    behind: FrozenDense,
+}
+
+/// An output layer, ready on a device.
+pub(super) struct Head {
+    pub weights: Vec<f32>,
+    output: FrozenDense,
+}
+
+impl Network {
+    pub fn new(device: &'static dyn Device, sizes: CursorSizes, weights: Vec<f32>) -> Self {
+        let (layers, uploaded) = (Layers::new(sizes), device.upload(&weights, weights.len()));
+        Self {
+            encoder: layers.encoder.freeze(device, &uploaded),
+            decoder: layers.decoder.freeze(device, &uploaded),
+            ahead: layers.ahead.freeze(device, &uploaded),
+            behind: layers.behind.freeze(device, &uploaded),
+            sizes,
+            layers,
+            weights,
+            device,
+            uploaded,
+        }
+    }
+
+    /// Readies what [`Layers::head`] gave.
+    pub fn head(&self, weights: &[f32]) -> Head {
+        let (rows, dense) = (self.device.upload(weights, MOVES), self.sizes.dense);
+        let output =
+            FrozenDense::new(self.device, rows.slice(0..dense), rows.slice(dense..dense + 1));
+        Head { weights: weights.to_vec(), output }
+    }
+
+    /// The network in the meter's integers.
+    pub fn quantise(&self) -> mope::tweak::Layers {
+        let Layers { encoder, decoder, ahead, behind, output, .. } = &self.layers;
+        let part = |param: mope_nn::Param| &self.weights[param.span()];
+        let lstm = |stack: &Stack| {
+            let table = self.device.download(stack.table(self.device, &self.uploaded).view());
+            integer::Lstm::quantise(&table, part(stack.first().recurrent), self.sizes.lstm)
+        };
+        let joined = [part(behind.weight), part(ahead.weight)].concat();
+        let bias: Vec<_> =
+            part(behind.bias).iter().zip(part(ahead.bias)).map(|(a, b)| a + b).collect();
+        let in_bits = |param| part(param).iter().map(|nats| nats * std::f32::consts::LOG2_E);
+        let [weights, biases] = [output.weight, output.bias].map(in_bits).map(Vec::from_iter);
+        mope::tweak::Layers {
+            encoder: lstm(encoder),
+            decoder: lstm(decoder),
+            hidden: integer::Dense::quantise(&joined, &bias, Bytes::HIDDEN),
+            output: integer::Dense::quantise(&weights, &biases, Bytes::RELU),
+        }
+    }
+}

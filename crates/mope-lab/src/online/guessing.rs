@@ -1,0 +1,108 @@
+//! A model's guesses for any old password, and where a new one stands among them.
+
+use mope::tweak::path::{self, MAX_EDITS};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::MAX_LENGTH;
+use super::search::{Search, Tweaker};
+use crate::evaluation::Guess;
+
+/// The most guesses for one password. An online attacker gets far fewer.
+pub const MOST_GUESSES: usize = 10_000;
+/// The largest budget in an evaluation is ten to this power.
+pub const DECADES: u32 = 3;
+
+/// Guess number `n` tends to have about this probability over `n`, so the first floor often does.
+const FIRST_FLOOR: f32 = 0.01;
+const LOWEST_FLOOR: f32 = 1e-24;
+/// Of a password that is too long, this many characters of the start stay in view, and the end.
+const HEAD: usize = 8;
+const FIRST_STAND_IN: u8 = 0x80;
+const MIDDLE: u8 = 0xff;
+
+/// A password as a model reads it, with a byte of its own for each character outside the alphabet,
+/// and one for the middle of a long password.
+struct Spelling<'a> {
+    bytes: Vec<u8>,
+    stand_ins: FxHashMap<u8, &'a str>,
+}
+
+impl<'a> Spelling<'a> {
+    fn new(password: &'a str) -> Self {
+        let start = |(at, _): (usize, char)| at;
+        let mut cuts: Vec<_> = password.char_indices().map(start).chain([password.len()]).collect();
+        if cuts.len() > MAX_LENGTH + 1 {
+            cuts.drain(HEAD + 1..cuts.len() - (MAX_LENGTH - HEAD));
+        }
+        let mut stand_ins = FxHashMap::default();
+        let byte = |(place, cut): (u8, &[usize])| {
+            let part = &password[cut[0]..cut[1]];
+            let stand_in = match part.as_bytes() {
+                &[character @ b' '..=b'~'] => return character,
+                _ if part.chars().nth(1).is_some() => MIDDLE,
+                _ => FIRST_STAND_IN + place,
+            };
+            stand_ins.insert(stand_in, part);
+            stand_in
+        };
+        let bytes = (0..).zip(cuts.windows(2)).map(byte).collect();
+        Self { bytes, stand_ins }
+    }
+
+    /// A candidate in full, unless it has lost the middle, which is more than one edit.
+    fn restore(&self, candidate: &[u8]) -> Option<String> {
+        let mut text = String::new();
+        for byte in candidate {
+            match self.stand_ins.get(byte) {
+                Some(part) => text.push_str(part),
+                None => text.push(char::from(*byte)),
+            }
+        }
+        (candidate.contains(&MIDDLE) == self.bytes.contains(&MIDDLE)).then_some(text)
+    }
+}
+
+/// Up to `count` distinct guesses at what `old` became: itself, and then the likeliest first.
+pub fn guesses(model: &dyn Tweaker, old: &str, count: usize) -> Vec<String> {
+    let (spelling, count) = (Spelling::new(old), count.min(MOST_GUESSES));
+    let mut floor = FIRST_FLOOR / count.max(1) as f32;
+    loop {
+        let mut search = Search::new(&spelling.bytes, floor, 2 * count.max(1_000));
+        model.propose(&mut search);
+        let mut found: Vec<_> = search.found.into_iter().collect();
+        found.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        let tweaks = found.iter().filter_map(|(text, _)| spelling.restore(text));
+        let mut seen = rustc_hash::FxHashSet::default();
+        let all = [old.to_owned()].into_iter().chain(tweaks).filter(|it| seen.insert(it.clone()));
+        let listed: Vec<_> = all.take(count).collect();
+        if listed.len() == count || !search.floored || floor < LOWEST_FLOOR {
+            return listed;
+        }
+        floor *= (0.5 * (listed.len() as f32 / count as f32).powi(2)).max(0.02);
+    }
+}
+
+/// The guess number of each pair's new password, if it is within ten to the power [`DECADES`].
+pub fn ranks(model: &dyn Tweaker, pairs: &[(String, String)]) -> Vec<Option<Guess>> {
+    let mut order: Vec<_> = (0..pairs.len()).collect();
+    order.sort_unstable_by_key(|&at| &pairs[at].0);
+    let groups = order.par_chunk_by(|&a, &b| pairs[a].0 == pairs[b].0);
+    let found: Vec<_> = groups
+        .flat_map_iter(|group| {
+            let listed = guesses(model, &pairs[group[0]].0, 10_usize.pow(DECADES));
+            group.iter().map(move |&at| (at, listed.iter().position(|it| *it == pairs[at].1)))
+        })
+        .collect();
+    let mut ranks = vec![None; pairs.len()];
+    for (at, place) in found {
+        ranks[at] = place.map(|place| Guess::exact((place as f64 + 1.0).log10()));
+    }
+    ranks
+}
+
+/// Whether two passwords are more than four edits apart, so that no model proposes one for the other.
+pub fn too_distant(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(|text| Vec::from_iter(text.chars()));
+    path::shortest(&old, &new, MAX_EDITS).is_none()
+}

@@ -1,0 +1,82 @@
+//! Experts for clusters of old passwords, under the centre-distance gate (Algorithm 3).
+
+use super::search::{Search, Tweaker};
+use super::{cursor, pass2path};
+use crate::structure::{Clusters, Shape};
+
+/// The paper's beam is for 1,000 guesses, for which [`guesses`](super::guesses) allows this width.
+const WIDTH_FOR_A_THOUSAND: usize = 2_000;
+
+/// The base model, and then an expert for each cluster.
+pub(super) enum Members {
+    /// Output layers over one cursor network.
+    Heads(Box<cursor::Network>, Vec<cursor::Head>),
+    /// Whole networks, each searched with a beam of this width.
+    Networks(Vec<pass2path::Network>, usize),
+}
+
+/// The online mixture of experts.
+pub struct Mixture {
+    pub(super) clusters: Clusters,
+    pub(super) beta: f32,
+    pub(super) members: Members,
+}
+
+impl Mixture {
+    /// The clusters of old passwords, each of which has an expert.
+    pub fn clusters(&self) -> &Clusters {
+        &self.clusters
+    }
+
+    /// The gate's β.
+    pub fn beta(&self) -> f32 {
+        self.beta
+    }
+
+    /// One cluster's expert on its own, or for `None` the base model.
+    pub fn alone(&self, cluster: Option<usize>) -> impl Tweaker + '_ {
+        Alone(&self.members, cluster.map_or(0, |cluster| cluster + 1))
+    }
+
+    /// The members that the gate keeps for a password, with their weights.
+    pub(super) fn gate(&self, old: &[u8]) -> Vec<(usize, f32)> {
+        let mut weights = vec![0.0; self.clusters.count()];
+        self.clusters.gate(&[Shape::of(old)], self.beta, &mut weights);
+        (1..).zip(weights).filter(|&(_, weight)| weight > 0.0).collect()
+    }
+}
+
+impl Members {
+    fn propose(&self, weighted: &[(usize, f32)], search: &mut Search) {
+        match self {
+            Self::Heads(network, heads) => {
+                network.propose(weighted.iter().map(|&(at, weight)| (&heads[at], weight)), search);
+            }
+            Self::Networks(networks, beam) => {
+                let width = beam.saturating_mul(search.width) / WIDTH_FOR_A_THOUSAND;
+                for &(at, weight) in weighted {
+                    // The beam alone bounds this search, as in the paper.
+                    let mut own = Search::new(search.old, 0.0, width);
+                    networks[at].propose(&mut own);
+                    for (text, probability) in own.found {
+                        search.add(text, f64::from(weight) * probability);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Tweaker for Mixture {
+    fn propose(&self, search: &mut Search) {
+        self.members.propose(&self.gate(search.old), search);
+    }
+}
+
+struct Alone<'a>(&'a Members, usize);
+
+impl Tweaker for Alone<'_> {
+    fn propose(&self, search: &mut Search) {
+        self.0.propose(&[(self.1, 1.0)], search);
+    }
+}

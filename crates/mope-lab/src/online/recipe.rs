@@ -1,0 +1,158 @@
+//! Every setting of online training.
+
+use serde::{Deserialize, Serialize};
+
+use super::{BertSizes, CursorSizes, Kind, StackSizes};
+use crate::structure::Clustering;
+use crate::training::{Decay, Schedule};
+
+/// The paper's β for the online gate.
+const BETA: f32 = 2.5;
+
+/// What kind of network a model is, and how large.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(tag = "network", rename_all = "snake_case")]
+pub enum Architecture {
+    /// An LSTM encoder-decoder that moves a cursor. Its experts are output layers.
+    Cursor(CursorSizes),
+    /// The paper's LSTM encoder-decoder, which picks whole edits. Its experts are whole networks.
+    Edits {
+        /// The encoder's and the decoder's sizes.
+        #[serde(flatten)]
+        sizes: StackSizes,
+        /// The width of each expert's beam for 1,000 guesses.
+        beam: usize,
+    },
+    /// The same over key presses, without experts.
+    Pass2path(StackSizes),
+    /// A transformer that labels each character.
+    Passbert(BertSizes),
+    /// No network, but counts of rules.
+    Targuess,
+}
+
+impl Architecture {
+    /// The kind of model that has it.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Cursor(_) | Self::Edits { .. } => Kind::Mope,
+            Self::Pass2path(_) => Kind::Pass2path,
+            Self::Passbert(_) => Kind::Passbert,
+            Self::Targuess => Kind::Targuess,
+        }
+    }
+
+    pub(super) fn is_sound(self) -> bool {
+        match self {
+            Self::Cursor(sizes) => sizes.are_sound(),
+            Self::Edits { sizes, beam } => sizes.are_sound() && (1..=10_000).contains(&beam),
+            Self::Pass2path(sizes) => sizes.are_sound(),
+            Self::Passbert(sizes) => sizes.are_sound(),
+            Self::Targuess => true,
+        }
+    }
+}
+
+/// How a mixture gets its experts.
+#[derive(Clone, Debug, Serialize)]
+pub struct Experts {
+    /// The choice of their number.
+    pub clustering: Clustering,
+    /// Each one's schedule.
+    pub tuning: Schedule,
+    /// The gate cuts weights below `1 / (k · beta)` to zero.
+    pub beta: f32,
+}
+
+/// How to train an online model. Each kind uses the settings that concern it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Recipe {
+    /// The network.
+    pub architecture: Architecture,
+    /// The schedule of the network, or of a mixture's base model.
+    pub schedule: Schedule,
+    /// The share of activations that is dropped.
+    pub dropout: f32,
+    /// Whether some stems are held out, by which to keep the best epoch.
+    pub stop_early: bool,
+    /// PassBERT's schedule on masked passwords, which comes first.
+    pub masking: Schedule,
+    /// A mixture's experts.
+    pub experts: Experts,
+}
+
+impl Recipe {
+    /// The paper's (sections IV-A and IV-C).
+    pub fn paper(kind: Kind) -> Self {
+        let sizes = StackSizes { embedding: 256, lstm: 256, layers: 3 };
+        let bert = BertSizes { layers: 4, width: 256, heads: 2, feed_forward: 512 };
+        // The paper gives no rate for its mixture, and no epochs or dropout for PassBERT.
+        let (architecture, rate, dropout) = match kind {
+            Kind::Mope => (Architecture::Edits { sizes, beam: 150 }, 1e-3, 0.4),
+            Kind::Pass2path => (Architecture::Pass2path(sizes), 1e-2, 0.4),
+            Kind::Passbert => (Architecture::Passbert(bert), 1e-5, 0.1),
+            Kind::Targuess => (Architecture::Targuess, 0.0, 0.0),
+        };
+        Self {
+            architecture,
+            schedule: Schedule::constant(25, 128, rate),
+            dropout,
+            stop_early: false,
+            masking: Schedule::constant(5, 128, 1e-4),
+            experts: Experts {
+                clustering: Clustering::paper(0.5),
+                tuning: Schedule::constant(10, 128, 1e-4),
+                beta: BETA,
+            },
+        }
+    }
+
+    /// This recipe with another number of epochs, if one is given. No other stage then has more.
+    #[must_use]
+    pub fn with_epochs(mut self, epochs: Option<u32>) -> Self {
+        self.schedule.epochs = epochs.unwrap_or(self.schedule.epochs);
+        for stage in [&mut self.masking, &mut self.experts.tuning] {
+            stage.epochs = stage.epochs.min(self.schedule.epochs);
+        }
+        self
+    }
+
+    /// The best that we have measured, for this many pairs. Each network gets about the same time.
+    pub fn best(kind: Kind, pairs: u64) -> Self {
+        let sizes = StackSizes { embedding: 48, lstm: 128, layers: 1 };
+        let bert = BertSizes { layers: 2, width: 64, heads: 2, feed_forward: 128 };
+        let cursor = CursorSizes { embedding: 32, lstm: 96, dense: 192 };
+        let (architecture, epochs, rate, dropout) = match kind {
+            Kind::Mope => (Architecture::Cursor(cursor), 8, 6e-3, 0.1),
+            Kind::Pass2path => (Architecture::Pass2path(sizes), 8, 8e-3, 0.2),
+            Kind::Passbert => (Architecture::Passbert(bert), 6, 5e-3, 0.0),
+            Kind::Targuess => (Architecture::Targuess, 1, 0.0, 0.0),
+        };
+        let tuning = Schedule { weight_decay: 0.0, ..falling(1, 5e-4, pairs) };
+        Self {
+            architecture,
+            schedule: falling(epochs, rate, pairs),
+            dropout,
+            stop_early: true,
+            masking: falling(1, 3e-3, pairs),
+            experts: Experts {
+                clustering: Clustering { candidates: vec![8, 12, 16], threshold: 0.5 },
+                tuning: Schedule { epochs: 1, ..tuning },
+                beta: BETA,
+            },
+        }
+    }
+}
+
+/// A decaying schedule of about `epochs` for 100,000 pairs: more for fewer, and fewer for more.
+pub(super) fn falling(epochs: u32, rate: f32, pairs: u64) -> Schedule {
+    let scale = (1e5 / pairs.max(1) as f64).powf(0.3).min(4.0);
+    let epochs = (f64::from(epochs) * scale).round().max(1.0) as u32;
+    let batch = (pairs / 50).clamp(16, 256) as u32;
+    Schedule {
+        run: 4,
+        decay: Decay::Linear,
+        weight_decay: 0.1,
+        ..Schedule::constant(epochs, batch, rate)
+    }
+}

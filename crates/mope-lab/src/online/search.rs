@@ -1,0 +1,186 @@
+//! Finding a model's likeliest candidates.
+//!
+//! Every search takes a floor, and follows no path that is less likely. The caller lowers it until
+//! there are enough candidates, which costs far less than keeping a wide beam full of paths that
+//! cannot make the list.
+
+use mope::tweak::path::{self, Edit, MAX_EDITS};
+use rustc_hash::FxHashMap;
+
+/// A model of how passwords change.
+pub trait Tweaker: Send + Sync {
+    /// Adds the candidates whose paths reach the search's floor.
+    fn propose(&self, search: &mut Search);
+}
+
+impl<T: Tweaker> Tweaker for &T {
+    fn propose(&self, search: &mut Search) {
+        (**self).propose(search);
+    }
+}
+
+/// One search, and what it has found.
+pub struct Search<'a> {
+    pub(super) old: &'a [u8],
+    /// Paths that are less likely are dropped.
+    pub(super) floor: f32,
+    /// The most unfinished paths that a beam keeps.
+    pub(super) width: usize,
+    /// Whether a lower floor could find more.
+    pub(super) floored: bool,
+    pub(super) found: FxHashMap<Vec<u8>, f64>,
+}
+
+/// An unfinished path.
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    pub edits: Vec<Edit<u8>>,
+    /// The first character of the old password that has not been dealt with.
+    pub cursor: usize,
+}
+
+impl Draft {
+    pub fn with(&self, edit: Edit<u8>) -> Self {
+        let edits = self.edits.iter().copied().chain([edit]).collect();
+        Self { edits, cursor: edit.at + edit.change.consumed() }
+    }
+}
+
+/// What a choice makes of a [`Draft`].
+pub(super) enum Next {
+    /// It goes on, and the decoder reads this token.
+    Open(Draft, u32),
+    /// It ends in this password.
+    Finished(Vec<u8>),
+}
+
+/// A path that stays in the beam.
+pub(super) struct Step {
+    /// The row of the path that it continues.
+    pub parent: u32,
+    pub choice: usize,
+    pub token: u32,
+    pub draft: Draft,
+}
+
+/// A network that is working on one old password, with a row for each path. It starts with one row.
+pub(super) trait Decoder {
+    /// For each row, the probability of every choice.
+    fn probabilities(&self) -> &[f32];
+
+    /// Where a choice leads, if it is possible.
+    fn follow(&self, draft: &Draft, choice: usize) -> Option<Next>;
+
+    /// Makes these the rows. Siblings are adjacent.
+    fn advance(&mut self, steps: &[Step]);
+}
+
+/// The texts that one part of a candidate can be, likeliest first.
+pub(super) type Slot = Vec<(Vec<u8>, f32)>;
+
+impl<'a> Search<'a> {
+    pub(super) fn new(old: &'a [u8], floor: f32, width: usize) -> Self {
+        Self { old, floor, width, floored: false, found: FxHashMap::default() }
+    }
+
+    /// Paths that give the same text add up. What is more than four edits away is dropped, so that
+    /// no model spends a guess on what would count as a miss.
+    pub(super) fn add(&mut self, text: Vec<u8>, probability: f64) {
+        if let Some(sum) = self.found.get_mut(&text) {
+            *sum += probability;
+        } else if !text.is_empty()
+            && text != self.old
+            && path::shortest(self.old, &text, MAX_EDITS).is_some()
+        {
+            self.found.insert(text, probability);
+        }
+    }
+
+    /// Whether a path reaches the floor.
+    pub(super) fn admits(&mut self, probability: f32) -> bool {
+        self.floored |= probability > 0.0 && probability <= self.floor;
+        probability > self.floor
+    }
+
+    /// Beam search, a choice at a time.
+    pub(super) fn beam(&mut self, decoder: &mut dyn Decoder) {
+        let mut paths = vec![(1.0, Draft::default())];
+        loop {
+            let (mut children, mut least) = (Vec::new(), 0.0);
+            let rows = decoder.probabilities();
+            let rows = rows.chunks_exact(rows.len() / paths.len());
+            for (parent, ((so_far, draft), row)) in (0..).zip(paths.iter().zip(rows)) {
+                for (choice, chance) in row.iter().enumerate() {
+                    let probability = so_far * chance;
+                    if !self.admits(probability) || probability < least {
+                        continue;
+                    }
+                    match decoder.follow(draft, choice) {
+                        Some(Next::Open(draft, token)) => {
+                            children.push((probability, Step { parent, choice, token, draft }));
+                        }
+                        Some(Next::Finished(text)) => self.add(text, probability.into()),
+                        None => {}
+                    }
+                }
+                if children.len() / 2 > self.width {
+                    least = keep_best(&mut children, self.width);
+                }
+            }
+            if children.is_empty() {
+                return;
+            }
+            keep_best(&mut children, self.width);
+            children.sort_unstable_by_key(|(_, step)| (step.parent, step.choice));
+            let (probabilities, steps): (Vec<_>, Vec<_>) = children.into_iter().unzip();
+            decoder.advance(&steps);
+            paths = probabilities.into_iter().zip(steps.into_iter().map(|it| it.draft)).collect();
+        }
+    }
+
+    /// Every way to fill independent slots, with their probabilities times `scale`.
+    pub(super) fn product(&mut self, slots: &[&Slot], scale: f32) {
+        // The most that the slots from each one on can give.
+        let mut best = vec![1.0; slots.len() + 1];
+        for (at, slot) in slots.iter().enumerate().rev() {
+            best[at] = best[at + 1] * slot.first().map_or(0.0, |option| option.1);
+        }
+        self.fill(slots, &best[1..], &mut Vec::new(), scale);
+    }
+
+    fn fill(&mut self, slots: &[&Slot], best_after: &[f32], text: &mut Vec<u8>, so_far: f32) {
+        let [slot, rest @ ..] = slots else { return self.add(text.clone(), so_far.into()) };
+        let length = text.len();
+        for (part, chance) in *slot {
+            if self.found.len() / MOST_A_PATH > self.width
+                || !self.admits(so_far * chance * best_after[0])
+            {
+                break;
+            }
+            text.extend(part);
+            self.fill(rest, &best_after[1..], text, so_far * chance);
+            text.truncate(length);
+        }
+    }
+}
+
+/// A product stops at this many candidates for each path that a beam could keep. Only a model whose
+/// choices are all about as likely gets there, and then it matters little which are listed.
+const MOST_A_PATH: usize = 50;
+
+/// Keeps the likeliest `width`, and returns a probability that none below can beat.
+fn keep_best(children: &mut Vec<(f32, Step)>, width: usize) -> f32 {
+    if children.len() <= width {
+        return 0.0;
+    }
+    let least = children.select_nth_unstable_by(width, |a, b| b.0.total_cmp(&a.0)).1.0;
+    children.truncate(width);
+    least
+}
+
+/// Puts a slot's options in order.
+pub(super) fn slot(options: impl IntoIterator<Item = (Vec<u8>, f32)>) -> Slot {
+    let mut slot = Vec::from_iter(options);
+    slot.sort_by(|a, b| b.1.total_cmp(&a.1));
+    slot
+}

@@ -1,0 +1,240 @@
+use mope::file::ModelFile;
+use mope::tweak::TweakModel;
+use mope::tweak::path::{self, Change, Edit, MAX_EDITS};
+use mope_nn::{Cpu, Device, Learner, Pace};
+use rustc_hash::FxHashMap;
+
+use super::cursor::{self, Goal, IntegerDecoder};
+use super::lesson::{Backward, Course, Noise, Part};
+use super::mixture::Members;
+use super::pass2path::{self, Units, Vocabulary};
+use super::search::Search;
+use super::*;
+use crate::training::{Lesson, Run, Schedule, rng};
+
+const STACK: StackSizes = StackSizes { embedding: 8, lstm: 16, layers: 2 };
+const CURSOR: CursorSizes = CursorSizes { embedding: 8, lstm: 16, dense: 24 };
+const BERT: BertSizes = BertSizes { layers: 1, width: 16, heads: 2, feed_forward: 16 };
+const ARCHITECTURES: [Architecture; 5] = [
+    Architecture::Cursor(CURSOR),
+    Architecture::Edits { sizes: STACK, beam: 150 },
+    Architecture::Pass2path(STACK),
+    Architecture::Passbert(BERT),
+    Architecture::Targuess,
+];
+
+fn pairs_of(texts: &[(String, String)]) -> Pairs {
+    Pairs::usable(texts.iter().map(|(old, new)| (&**old, &**new))).0
+}
+
+/// Invented habits: a word gets `1` or a capital, and a last `7` becomes `8` or goes.
+fn habits() -> Pairs {
+    let mut texts = Vec::new();
+    for (start, end) in "bcdfgh".chars().flat_map(|a| ["ill", "ank", "ost", "ump"].map(|b| (a, b)))
+    {
+        let word = format!("{start}{end}");
+        texts.extend(vec![(word.clone(), format!("{word}1")); 3]);
+        texts.push((word.clone(), format!("{}{end}", start.to_ascii_uppercase())));
+        texts.extend(vec![(format!("{word}7"), format!("{word}8")); 3]);
+        texts.push((format!("{word}7"), word));
+    }
+    pairs_of(&texts)
+}
+
+fn trained(architecture: Architecture, pairs: &Pairs) -> Model {
+    let mut recipe = Recipe { architecture, ..Recipe::best(Kind::Mope, pairs.total()) };
+    recipe.schedule.rate = 0.03;
+    train(&Run::quiet(1), &recipe.with_epochs(Some(15)), pairs).unwrap()
+}
+
+fn found(model: &dyn Tweaker, old: &str, floor: f32, width: usize) -> FxHashMap<Vec<u8>, f64> {
+    let mut search = Search::new(old.as_bytes(), floor, width);
+    model.propose(&mut search);
+    search.found
+}
+
+#[test]
+fn what_cannot_be_learned_is_counted() {
+    let long = "x".repeat(MAX_LENGTH + 1);
+    let texts = [
+        ("ab", "ab1"),
+        ("ab", "ab1"),
+        ("ab", "ab"),
+        ("ab", "ab12345"),
+        ("ä", "ä1"),
+        (&long, &long[1..]),
+    ];
+    let (pairs, left_out) = Pairs::usable(texts);
+    assert_eq!((pairs.total(), pairs.distinct().len(), pairs.sample(1, 1).total()), (2, 1, 1));
+    assert_eq!(left_out, LeftOut { distant: 1, identical: 1, long: 1, foreign: 1 });
+    assert!(pairs.check().is_err());
+}
+
+#[test]
+fn every_kind_learns_the_habits_and_survives_its_file() {
+    for architecture in ARCHITECTURES {
+        let model = trained(architecture, &habits());
+        let bytes = model.to_bytes();
+        let reopened = Model::read(&ModelFile::parse(&bytes).unwrap(), &Cpu).unwrap();
+        assert!(reopened.to_bytes() == bytes);
+        for (old, new) in [("mank", "mank1"), ("post7", "post8"), ("pöst7", "pöst8")] {
+            let listed = guesses(&reopened, old, 20);
+            assert_eq!(listed[..2], [old, new], "{architecture:?}");
+            assert_eq!(listed, guesses(&model, old, 20));
+        }
+        let long = "ö".repeat(20) + &"post".repeat(20) + "7";
+        assert!(guesses(&model, &long, 200).iter().all(|guess| !too_distant(&long, guess)));
+
+        let test = [("mank", "mank"), ("mank", "mank11111"), ("mank", "mank1")];
+        let ranks = ranks(&model, &test.map(|(old, new)| (old.to_owned(), new.to_owned())));
+        let ranks = ranks.iter().map(|rank| rank.map(|rank| rank.log10));
+        assert!(ranks.eq([Some(0.0), None, Some(2_f64.log10())]));
+    }
+}
+
+/// Every path over `old` that writes only these characters.
+fn every_path(old: &[u8], characters: &[u8], path: Vec<Edit<u8>>) -> Vec<Vec<Edit<u8>>> {
+    let mut all = vec![path.clone()];
+    let cursor = path.last().map_or(0, |edit| edit.at + edit.change.consumed());
+    for at in (cursor..=old.len()).filter(|_| path.len() < MAX_EDITS) {
+        let writes = characters.iter().flat_map(|&it| [Change::Insert(it), Change::Replace(it)]);
+        for change in writes.chain([Change::Delete]) {
+            let idle = matches!(change, Change::Replace(new) if old.get(at) == Some(&new));
+            if at + change.consumed() <= old.len() && !idle {
+                all.extend(every_path(
+                    old,
+                    characters,
+                    [&path[..], &[Edit { at, change }]].concat(),
+                ));
+            }
+        }
+    }
+    all
+}
+
+/// A path's probability by the training code, which shares nothing with the search but the weights.
+fn by_training(backward: &Backward, weights: &[f32], pair: &Pair) -> f64 {
+    let part = Part {
+        device: &Cpu,
+        weights: &Cpu.upload(weights, weights.len()),
+        pairs: &[(pair, 1.0)],
+        noise: Noise::none(),
+    };
+    (-backward(part, &mut Cpu.zeros(1, weights.len()))).exp()
+}
+
+#[test]
+fn a_wide_beam_agrees_with_exhaustive_search() {
+    // Every text of up to four of `a` and `1` becomes its neighbours, so that all edits are known.
+    let texts = every_path(b"", b"a1", Vec::new());
+    let texts = texts.iter().map(|it| String::from_utf8(path::apply(b"", it).unwrap()).unwrap());
+    let texts: Vec<_> = texts.skip(1).collect();
+    let neighbours =
+        |old: &String| Vec::from_iter(texts.iter().map(|new| (old.clone(), new.clone())));
+    let pairs =
+        pairs_of(&Vec::from_iter(texts.iter().filter(|it| it.len() <= 3).flat_map(neighbours)));
+
+    let (old, wide) = ("a1", Architecture::Edits { sizes: STACK, beam: 10_000 });
+    for architecture in [Architecture::Cursor(CURSOR), wide] {
+        let model = trained(architecture, &pairs);
+        let mixture = model.mixture().unwrap();
+        let by_member = |member: usize, pair: &Pair| match &mixture.members {
+            Members::Heads(network, heads) => {
+                let trunk = &network.weights[..network.weights.len() - heads[0].weights.len()];
+                let backward: &Backward =
+                    &|part, sum| network.layers.backward(Goal::Head, part, sum);
+                by_training(backward, &[trunk, &heads[member].weights].concat(), pair)
+            }
+            Members::Networks(all, _) => {
+                let (layers, weights) = (&all[member].layers, &all[member].weights);
+                let known = layers.vocabulary.encode(pair).map_or(0.0, |_| 1.0);
+                known * by_training(&|part, sum| layers.backward(part, sum), weights, pair)
+            }
+        };
+        let (gate, mut exact) = (mixture.gate(old.as_bytes()), FxHashMap::<_, f64>::default());
+        assert!(gate.len() > 1);
+        for path in every_path(old.as_bytes(), b"a1", Vec::new()) {
+            let text = path::apply(old.as_bytes(), &path).unwrap();
+            let pair = Pair { old: old.into(), new: "".into(), path, count: 1 };
+            let each =
+                gate.iter().map(|&(member, weight)| f64::from(weight) * by_member(member, &pair));
+            *exact.entry(text).or_default() += each.sum::<f64>();
+        }
+        exact.retain(|text, _| !text.is_empty() && text != old.as_bytes());
+        let beam = found(&model, old, 1e-8, 20_000);
+        assert!(exact.values().sum::<f64>() > 0.5);
+        for (text, exact) in &exact {
+            let searched = beam.get(text).copied().unwrap_or(0.0);
+            assert!((searched - exact).abs() < 1e-3 * exact + 1e-6, "{searched} is not {exact}");
+        }
+    }
+}
+
+#[test]
+fn each_gradient_is_the_slope_of_its_loss() {
+    let (pairs, run) = (habits().sample(12, 1), Run::quiet(1));
+    let course = Course {
+        run: &run,
+        name: "test",
+        schedule: Schedule::constant(1, 16, 0.0),
+        dropout: 0.2,
+        lanes: 1,
+        pairs: &pairs,
+        held_out: &Pairs::default(),
+    };
+    let cursor = cursor::Layers::new(CURSOR);
+    let flat = pass2path::Layers::new(STACK, Vocabulary::new(Units::KeyPresses, &pairs));
+    let bert = passbert::Layers::for_pairs(BERT, &pairs);
+    let networks: [(_, &Backward); 3] = [
+        (&cursor.layout, &|part, sum| cursor.backward(Goal::Whole, part, sum)),
+        (&flat.layout, &|part, sum| flat.backward(part, sum)),
+        (&bert.layout, &|part, sum| bert.unmask(part.clone(), sum) + bert.backward(part, sum)),
+    ];
+    for (layout, backward) in networks {
+        let evaluate = |weights: &[f32]| {
+            let (mut learner, pace) =
+                (Learner::new(&Cpu, weights), Pace { rate: 0.0, weight_decay: 0.0 });
+            let bits = course.lesson(backward).learn(0, &mut learner, pace);
+            // After one step, Adam's first moment is a tenth of the gradient.
+            (bits * std::f64::consts::LN_2, Cpu.download(learner.moments()[0].view()))
+        };
+        let start = layout.initial(1);
+        let tenth = evaluate(&start).1;
+        for (name, param) in layout.params() {
+            let norm = tenth[param.span()].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+            let [up, down] = [4e-3, -4e-3].map(|distance| {
+                let mut weights = start.clone();
+                param.span().for_each(|at| weights[at] += distance * tenth[at] / norm);
+                evaluate(&weights).0
+            });
+            let (slope, expected) = ((up - down) / 8e-3, 10.0 * f64::from(norm));
+            assert!(
+                (slope - expected).abs() < 0.03 * expected + 1e-3,
+                "{name}: {slope}, {expected}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_student_follows_its_teacher_and_its_ranks_count_paths() {
+    let (pairs, teacher) = (habits(), trained(ARCHITECTURES[0], &habits()));
+    let mut recipe = distil::Distillation { sizes: CURSOR, ..distil::Distillation::small(20) };
+    recipe.schedule.rate = 0.03;
+    let bytes =
+        distil::distil(&Run::quiet(1), &recipe, distil::Teacher::of(&teacher).unwrap(), &pairs);
+    let student = TweakModel::from_bytes(&bytes.unwrap()).unwrap();
+    assert_eq!(guesses(&student, "post7", 3), guesses(&teacher, "post7", 3));
+    let rank =
+        |new: &str| student.guesses_log10(&['p', 'o', 's', 't', '7'], &Vec::from_iter(new.chars()));
+    assert!(
+        rank("post8").unwrap() < 1.0
+            && rank("p%~t7#").unwrap() > 4.0
+            && rank("elsewhere").is_none()
+    );
+
+    let mut decoder = IntegerDecoder::new(student.layers(), b"post7");
+    let estimated = distil::ranks_by_bits(&mut decoder, 6_000, &mut rng(1, "test", 0))[20];
+    let counted = found(&student, "post7", 0.5_f32.powi(20), 100_000).len() as f64;
+    assert!(counted > 100.0 && (estimated / counted).log10().abs() < 0.2, "{estimated}, {counted}");
+}

@@ -1,0 +1,106 @@
+//! Online training: pairs → base model → clusters of old passwords → experts.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::cursor::{self, Goal};
+use super::lesson::{Backward, Course};
+use super::mixture::{Members, Mixture};
+use super::model::Body;
+use super::pass2path::{self, Units, Vocabulary};
+use super::targuess::TarGuess;
+use super::{Architecture, Experts, Model, Origin, Pairs, Recipe, passbert};
+use crate::structure::Clusters;
+use crate::training::{Error, Run};
+
+/// Trains a model of the recipe's kind.
+pub fn train(run: &Run, recipe: &Recipe, pairs: &Pairs) -> Result<Model, Error> {
+    pairs.check()?;
+    let (held_out, rest) = if recipe.stop_early {
+        pairs.hold_out(run.seed)
+    } else {
+        (Pairs::default(), pairs.clone())
+    };
+    let course = Course {
+        run,
+        name: "base",
+        schedule: recipe.schedule,
+        dropout: recipe.dropout,
+        lanes: run.device.lanes(),
+        pairs: &rest,
+        held_out: &held_out,
+    };
+    let base = |start: &[f32], backward: &Backward| {
+        run.progress.begin("Training the network", course.steps());
+        course.teach(start, backward)
+    };
+    let mixture = |clusters, members| {
+        Body::Mixture(Box::new(Mixture { clusters, beta: recipe.experts.beta, members }))
+    };
+    let flat =
+        |sizes, units| Arc::new(pass2path::Layers::new(sizes, Vocabulary::new(units, &rest)));
+    let body = match recipe.architecture {
+        Architecture::Cursor(sizes) => {
+            let layers = cursor::Layers::new(sizes);
+            let start = layers.layout.initial(run.seed);
+            let weights = base(&start, &|part, sum| layers.backward(Goal::Whole, part, sum))?;
+            let tune: &Backward = &|part, sum| layers.backward(Goal::Head, part, sum);
+            let (clusters, all) = specialise(course, &recipe.experts, weights, tune)?;
+            let network = cursor::Network::new(run.device, sizes, all[0].clone());
+            let heads = all.iter().map(|weights| network.head(layers.head(weights))).collect();
+            mixture(clusters, Members::Heads(network.into(), heads))
+        }
+        Architecture::Edits { sizes, beam } => {
+            let layers = flat(sizes, Units::Characters);
+            let backward: &Backward = &|part, sum| layers.backward(part, sum);
+            let weights = base(&layers.layout.initial(run.seed), backward)?;
+            let (clusters, all) = specialise(course, &recipe.experts, weights, backward)?;
+            let network = |weights| pass2path::Network::new(run.device, layers.clone(), weights);
+            mixture(clusters, Members::Networks(all.into_iter().map(network).collect(), beam))
+        }
+        Architecture::Pass2path(sizes) => {
+            let layers = flat(sizes, Units::KeyPresses);
+            let start = layers.layout.initial(run.seed);
+            let weights = base(&start, &|part, sum| layers.backward(part, sum))?;
+            Body::Pass2path(pass2path::Network::new(run.device, layers, weights).into())
+        }
+        Architecture::Passbert(sizes) => {
+            let (layers, none) = (passbert::Layers::for_pairs(sizes, &rest), &Pairs::default());
+            let masking =
+                Course { name: "masking", schedule: recipe.masking, held_out: none, ..course };
+            run.progress.begin("Pre-training on masked passwords", masking.steps());
+            let start = layers.layout.initial(run.seed);
+            let start = masking.teach(&start, &|part, sum| layers.unmask(part, sum))?;
+            let weights = base(&start, &|part, sum| layers.backward(part, sum))?;
+            Body::Passbert(passbert::Network::new(run.device, layers, weights).into())
+        }
+        Architecture::Targuess => Body::Targuess(TarGuess::fit(pairs)),
+    };
+    run.device.status()?;
+    Ok(Model { body, origin: Origin::new(run, pairs, recipe) })
+}
+
+/// Clusters the old passwords, and returns the base model's weights and then each expert's.
+fn specialise(
+    course: Course,
+    experts: &Experts,
+    base: Vec<f32>,
+    backward: &Backward,
+) -> Result<(Clusters, Vec<Vec<f32>>), Error> {
+    let clusters =
+        Clusters::fit(course.pairs.old_passwords(), &experts.clustering, course.run.seed);
+    let groups = course.pairs.group(clusters.count(), |pair| clusters.assign(&pair.old));
+    let steps = groups.iter().map(|group| experts.tuning.steps(group.total() as f64)).sum();
+    course.run.progress.begin(&format!("Tuning {} experts", groups.len()), steps);
+    // The clusters are small, so each thread takes whole experts.
+    let tune = |(cluster, pairs)| {
+        let (name, held_out) = (&format!("expert{cluster}"), &Pairs::default());
+        let schedule = experts.tuning;
+        Course { name, schedule, lanes: 1, pairs, held_out, ..course }.teach(&base, backward)
+    };
+    let tuned = groups.par_iter().enumerate().with_max_len(1).map(tune);
+    let mut all = tuned.collect::<Result<Vec<_>, _>>()?;
+    all.insert(0, base);
+    Ok((clusters, all))
+}
