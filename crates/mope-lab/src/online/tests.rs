@@ -35,7 +35,7 @@ fn habits() -> Pairs {
         let word = format!("{start}{end}");
         texts.extend(vec![(word.clone(), format!("{word}1")); 3]);
         texts.push((word.clone(), format!("{}{end}", start.to_ascii_uppercase())));
-        texts.extend(vec![(format!("{word}7"), format!("{word}8")); 3]);
+        texts.extend(vec![(format!("{word}7"), format!("{word}8")); 4]);
         texts.push((format!("{word}7"), word));
     }
     pairs_of(&texts)

@@ -39,6 +39,9 @@ impl Units {
     }
 
     fn path(self, pair: &Pair) -> Option<Vec<Edit<u8>>> {
+        if self == Self::Characters {
+            return Some(pair.path.clone());
+        }
         let [old, new] = [&pair.old, &pair.new].map(|text| self.split(text.as_bytes()));
         path::shortest(&old, &new, self.most_edits())
     }
