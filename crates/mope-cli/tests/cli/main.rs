@@ -4,6 +4,7 @@ mod audit;
 mod eval;
 mod experiments;
 mod manual;
+mod online;
 mod score;
 mod screen;
 

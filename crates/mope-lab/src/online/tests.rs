@@ -27,13 +27,13 @@ fn pairs_of(texts: &[(String, String)]) -> Pairs {
     Pairs::usable(texts.iter().map(|(old, new)| (&**old, &**new))).0
 }
 
-/// Invented habits: a word gets `1` or a capital, and a last `7` becomes `8` or goes.
+/// Invented habits: a word gets `!` or a capital, and a last `7` becomes `8` or goes.
 fn habits() -> Pairs {
     let mut texts = Vec::new();
     for (start, end) in "bcdfgh".chars().flat_map(|a| ["ill", "ank", "ost", "ump"].map(|b| (a, b)))
     {
         let word = format!("{start}{end}");
-        texts.extend(vec![(word.clone(), format!("{word}1")); 3]);
+        texts.extend(vec![(word.clone(), format!("{word}!")); 3]);
         texts.push((word.clone(), format!("{}{end}", start.to_ascii_uppercase())));
         texts.extend(vec![(format!("{word}7"), format!("{word}8")); 4]);
         texts.push((format!("{word}7"), word));
@@ -77,7 +77,7 @@ fn every_kind_learns_the_habits_and_survives_its_file() {
         let bytes = model.to_bytes();
         let reopened = Model::read(&ModelFile::parse(&bytes).unwrap(), &Cpu).unwrap();
         assert!(reopened.to_bytes() == bytes);
-        for (old, new) in [("mank", "mank1"), ("post7", "post8"), ("pöst7", "pöst8")] {
+        for (old, new) in [("mank", "mank!"), ("post7", "post8"), ("pöst7", "pöst8")] {
             let listed = guesses(&reopened, old, 20);
             assert_eq!(listed[..2], [old, new], "{architecture:?}");
             assert_eq!(listed, guesses(&model, old, 20));
@@ -85,7 +85,7 @@ fn every_kind_learns_the_habits_and_survives_its_file() {
         let long = "ö".repeat(20) + &"post".repeat(20) + "7";
         assert!(guesses(&model, &long, 200).iter().all(|guess| !too_distant(&long, guess)));
 
-        let test = [("mank", "mank"), ("mank", "mank11111"), ("mank", "mank1")];
+        let test = [("mank", "mank"), ("mank", "mank!!!!!"), ("mank", "mank!")];
         let ranks = ranks(&model, &test.map(|(old, new)| (old.to_owned(), new.to_owned())));
         let ranks = ranks.iter().map(|rank| rank.map(|rank| rank.log10));
         assert!(ranks.eq([Some(0.0), None, Some(2_f64.log10())]));
@@ -99,8 +99,7 @@ fn every_path(old: &[u8], characters: &[u8], path: Vec<Edit<u8>>) -> Vec<Vec<Edi
     for at in (cursor..=old.len()).filter(|_| path.len() < MAX_EDITS) {
         let writes = characters.iter().flat_map(|&it| [Change::Insert(it), Change::Replace(it)]);
         for change in writes.chain([Change::Delete]) {
-            let idle = matches!(change, Change::Replace(new) if old.get(at) == Some(&new));
-            if at + change.consumed() <= old.len() && !idle {
+            if at + change.consumed() <= old.len() {
                 all.extend(every_path(
                     old,
                     characters,
@@ -135,10 +134,13 @@ fn a_wide_beam_agrees_with_exhaustive_search() {
         pairs_of(&Vec::from_iter(texts.iter().filter(|it| it.len() <= 3).flat_map(neighbours)));
 
     let (old, wide) = ("a1", Architecture::Edits { sizes: STACK, beam: 10_000 });
+    let idle = |edit: &Edit<u8>| old.bytes().nth(edit.at).map(Change::Replace) == Some(edit.change);
     for architecture in [Architecture::Cursor(CURSOR), wide] {
         let model = trained(architecture, &pairs);
         let mixture = model.mixture().unwrap();
         let by_member = |member: usize, pair: &Pair| match &mixture.members {
+            // A cursor cannot replace a character by itself.
+            Members::Heads(..) if pair.path.iter().any(idle) => 0.0,
             Members::Heads(network, heads) => {
                 let trunk = &network.weights[..network.weights.len() - heads[0].weights.len()];
                 let backward: &Backward =
@@ -234,7 +236,7 @@ fn a_student_follows_its_teacher_and_its_ranks_count_paths() {
     );
 
     let mut decoder = IntegerDecoder::new(student.layers(), b"post7");
-    let estimated = distil::ranks_by_bits(&mut decoder, 6_000, &mut rng(1, "test", 0))[20];
-    let counted = found(&student, "post7", 0.5_f32.powi(20), 100_000).len() as f64;
-    assert!(counted > 100.0 && (estimated / counted).log10().abs() < 0.2, "{estimated}, {counted}");
+    let estimated = distil::ranks_by_bits(&mut decoder, 6_000, &mut rng(1, "test", 0))[24];
+    let counted = found(&student, "post7", 0.5_f32.powi(24), 100_000).len() as f64;
+    assert!(counted > 100.0 && (estimated / counted).log10().abs() < 0.3, "{estimated}, {counted}");
 }

@@ -1,6 +1,7 @@
 //! The small network that knows which tweaks people favour.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::Serialize;
 
@@ -9,6 +10,11 @@ use super::path::{self, Change, Edit, MAX_EDITS};
 use crate::ModelId;
 use crate::file::{Error, ModelFile, Writer};
 use crate::integer::{self, Dense, Lstm, ONE, State};
+
+#[cfg(feature = "tweak-model")]
+const EMBEDDED: Option<&[u8]> = Some(include_bytes!("../../model/tweaks.mope"));
+#[cfg(not(feature = "tweak-model"))]
+const EMBEDDED: Option<&[u8]> = None;
 
 /// Longer passwords are left to the rules.
 const LONGEST: usize = 64;
@@ -79,7 +85,11 @@ impl TweakModel {
 
     /// The model that ships with this release, unless the cargo feature `tweak-model` is off.
     pub fn builtin() -> Option<&'static Self> {
-        None
+        static BUILTIN: LazyLock<Option<TweakModel>> = LazyLock::new(|| {
+            EMBEDDED
+                .map(|bytes| TweakModel::from_bytes(bytes).expect("the built-in model is whole"))
+        });
+        BUILTIN.as_ref()
     }
 
     /// The file of a model. `ranks` has the base-ten logarithm of the rank of a path whose surprise
