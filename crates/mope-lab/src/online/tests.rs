@@ -134,7 +134,7 @@ fn a_wide_beam_agrees_with_exhaustive_search() {
         pairs_of(&Vec::from_iter(texts.iter().filter(|it| it.len() <= 3).flat_map(neighbours)));
 
     let (old, wide) = ("a1", Architecture::Edits { sizes: STACK, beam: 10_000 });
-    let idle = |edit: &Edit<u8>| old.bytes().nth(edit.at).map(Change::Replace) == Some(edit.change);
+    let idle = |edit: &Edit<u8>| matches!(edit.change, Change::Replace(new) if new == old.as_bytes()[edit.at]);
     for architecture in [Architecture::Cursor(CURSOR), wide] {
         let model = trained(architecture, &pairs);
         let mixture = model.mixture().unwrap();
