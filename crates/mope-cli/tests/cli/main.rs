@@ -7,6 +7,7 @@ mod manual;
 mod online;
 mod score;
 mod screen;
+mod train;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
