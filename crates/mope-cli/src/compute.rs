@@ -1,6 +1,6 @@
 //! Choosing where networks run.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use mope_nn::{Cpu, Device};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -29,8 +29,19 @@ impl ComputeArgs {
             .num_threads(self.threads.unwrap_or(0).into())
             .build_global()?;
         match self.device {
-            Choice::Auto | Choice::Cpu => Ok(&Cpu),
-            Choice::Cuda => bail!("this build has no CUDA support; use --device cpu"),
+            Choice::Auto => Ok(cuda().unwrap_or(&Cpu)),
+            Choice::Cpu => Ok(&Cpu),
+            Choice::Cuda => cuda().context("cannot use --device cuda"),
         }
     }
+}
+
+#[cfg(feature = "cuda")]
+fn cuda() -> Result<&'static dyn Device> {
+    Ok(Box::leak(Box::new(mope_nn::Cuda::open()?)))
+}
+
+#[cfg(not(feature = "cuda"))]
+fn cuda() -> Result<&'static dyn Device> {
+    anyhow::bail!("this build has no CUDA support; install it with --features cuda")
 }

@@ -109,6 +109,11 @@ pub trait Device: Send + Sync {
     /// Into how many parts a batch is best split, to be worked on from as many threads.
     fn lanes(&self) -> usize;
 
+    /// How many rows keep it busy in inference.
+    fn batch_rows(&self) -> usize {
+        256
+    }
+
     /// A matrix of arbitrary values.
     fn scratch(&self, rows: usize, cols: usize) -> Matrix;
 

@@ -6,6 +6,8 @@
 
 mod adam;
 mod cpu;
+#[cfg(feature = "cuda")]
+mod cuda;
 pub mod device;
 mod forest;
 mod layers;
@@ -17,6 +19,8 @@ mod transformer;
 
 pub use adam::{Learner, Pace};
 pub use cpu::{Cpu, dispatch};
+#[cfg(feature = "cuda")]
+pub use cuda::Cuda;
 pub use device::{Device, DeviceError};
 pub use forest::Forest;
 pub use layers::{Dense, Dropout, Embedding, FrozenDense};

@@ -156,6 +156,10 @@ impl Guesser for Network {
         self.runner.max_length()
     }
 
+    fn batch_rows(&self) -> usize {
+        self.runner.batch_rows()
+    }
+
     fn root(&self) -> Box<dyn Prefixes<'_> + '_> {
         self.runner.root()
     }

@@ -149,6 +149,10 @@ impl Guesser for Runner {
         self.max_length
     }
 
+    fn batch_rows(&self) -> usize {
+        self.device.batch_rows()
+    }
+
     fn root(&self) -> Box<dyn Prefixes<'_> + '_> {
         assert_eq!(self.heads, 1);
         Box::new(self.start())

@@ -16,9 +16,27 @@ macro_rules! on_each_device {
                 super::$test($crate::cpu());
             })*
         }
+
+        #[cfg(feature = "cuda")]
+        mod cuda {
+            $(#[test]
+            #[ignore = "needs an NVIDIA GPU"]
+            fn $test() {
+                let device = mope_nn::Cuda::open().unwrap();
+                super::$test(&device);
+                mope_nn::Device::status(&device).unwrap();
+            })*
+        }
     };
 }
 pub(crate) use on_each_device;
+
+#[cfg(feature = "cuda")]
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_cuda_kernels_compile() {
+    assert!(mope_nn::Cuda::compile_kernels().unwrap().contains(".entry cell_backward"));
+}
 
 fn cpu() -> &'static dyn Device {
     &Cpu
