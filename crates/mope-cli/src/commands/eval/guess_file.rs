@@ -10,7 +10,9 @@ use mope_lists::{Encoding, Layout, Options, Reader, Row};
 const HEADINGS: [&str; 6] = ["guess_number", "guesses", "guess", "strength", "rank", LOGARITHMS];
 const LOGARITHMS: &str = "guesses_log10";
 const NEVER: [&str; 7] = ["", "-", "never", "null", "none", "na", "n/a"];
-const FORMS: &str = "give password<TAB>guess number, or one number for each entry of the test file";
+const PREAMBLE_LINES: usize = 10;
+const FORMS: &str = "give password<TAB>number, a number for each entry of the test file, or a \
+    table with the headings password and guesses";
 
 /// The logarithm of each listed password's guess number, which is infinite if it is never guessed.
 pub type Numbers = HashMap<String, f64>;
@@ -45,12 +47,19 @@ enum Columns {
 }
 
 fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers> {
-    let mut rows = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).peekable();
+    let mut rows = (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty()).peekable();
+    // Titles may stand above a header. A line with a number is data, even if its password is "guess".
+    let header = (rows.clone().take(PREAMBLE_LINES))
+        .map(|(_, line)| fields(line, delimiter_of(line)))
+        .take_while(|fields| fields.iter().all(|field| field.trim().parse::<f64>().is_err()))
+        .enumerate()
+        .find_map(|(above, fields)| Some((above, named_columns(&fields)?)));
+    rows.by_ref().take(header.map_or(0, |(above, _)| above)).for_each(drop);
     let first = rows.peek().with_context(|| format!("the file is empty; {FORMS}"))?.1;
-    let delimiter = ['\t', ',', ';'].into_iter().find(|&mark| first.contains(mark)).unwrap_or('\t');
+    let delimiter = delimiter_of(first);
     let split = |line| fields(line, delimiter);
-    let columns = match named_columns(&split(first)) {
-        Some(columns) => {
+    let columns = match header {
+        Some((_, columns)) => {
             rows.next();
             columns
         }
@@ -63,7 +72,7 @@ fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers> {
     };
     for (line, text) in rows {
         let Some((password, log10)) = columns.take(&split(text), delimiter) else {
-            bail!("line {line} has no guess number; {FORMS}");
+            bail!("line {line} has no guess number written like 5120, 5.1e3 or -1; {FORMS}");
         };
         match password {
             Some(password) => keep_least(password, log10),
@@ -82,9 +91,13 @@ fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers> {
     Ok(numbers)
 }
 
-/// Tabs separate literally, as tools write them; commas and semicolons follow CSV's quoting.
+fn delimiter_of(line: &str) -> char {
+    ['\t', ',', ';'].into_iter().find(|&mark| line.contains(mark)).unwrap_or('\t')
+}
+
+/// Between tabs a quotation mark is part of a password, unless every field is quoted.
 fn fields(line: &str, delimiter: char) -> Vec<String> {
-    if delimiter == '\t' || !line.contains('"') {
+    if !line.contains(if delimiter == '\t' { "\"\t\"" } else { "\"" }) {
         return line.split(delimiter).map(str::to_owned).collect();
     }
     let mut builder = csv::ReaderBuilder::new();
@@ -94,10 +107,6 @@ fn fields(line: &str, delimiter: char) -> Vec<String> {
 }
 
 fn named_columns(header: &[String]) -> Option<Columns> {
-    // A line with a number is data, even if its password is "guess".
-    if header.iter().any(|field| field.trim().parse::<f64>().is_ok()) {
-        return None;
-    }
     let find = |name: &str| {
         header.iter().position(|field| field.trim().replace(' ', "_").eq_ignore_ascii_case(name))
     };
@@ -112,7 +121,8 @@ fn unnamed_columns(rows: impl Iterator<Item = Vec<String>>, tested: &[&str]) -> 
         i32::from(tested.contains(&**password)) + i32::from(guess_log10(number, false).is_some())
     };
     let for_last: i32 = rows
-        .map(|row| evidence(&row[0], &row[row.len() - 1]) - evidence(&row[row.len() - 1], &row[0]))
+        .filter(|row| row.len() > 1)
+        .map(|row| evidence(&row[0], &row[1]) - evidence(&row[1], &row[0]))
         .sum();
     if for_last >= 0 { Columns::NumberLast } else { Columns::NumberFirst }
 }
@@ -128,6 +138,10 @@ impl Columns {
                 (password, fields.get(number)?, logarithms)
             }
             (Self::NumberOnly, [number]) => (None, number, false),
+            // A spreadsheet's empty third column.
+            (Self::NumberLast | Self::NumberFirst, [_, _, last]) if last.is_empty() => {
+                return self.take(&fields[..2], delimiter);
+            }
             (Self::NumberLast, [password @ .., number])
             | (Self::NumberFirst, [number, password @ ..])
                 if !password.is_empty() =>
@@ -172,6 +186,8 @@ mod tests {
             "Guesses\n100\n1000\nnever",
             "guess\t100\n1234\t1000\na,\"b\t\nguess\t7000",
             "1000\t1234\n100\tguess\ninf\ta,\"b",
+            "guess\t100\t\n \n\"1234\"\t\"1000\"\na,\"b\t-1\t",
+            "sep=;\nA title\n\nrank;x\n100;\n1000;\n-1;",
             "guess,100\n1234,1000\n\"a,\"\"b\",-1",
             "id;Password;Guess number\n1;guess;100\n2;1234;1000\n3;\"a,\"\"b\";NA",
             "guesses_log10\tscore\n2\t0\n3\t0\nnull\t4",
