@@ -7,6 +7,7 @@ pub mod curve;
 pub mod distil;
 pub mod evaluation;
 pub mod guesser;
+pub mod meter;
 pub mod mixture;
 pub mod model;
 pub mod network;

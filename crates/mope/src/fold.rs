@@ -1,6 +1,6 @@
 //! Seeing through case, accents, full-width forms and leet.
 
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 /// The character in lower case, without accents and in its ordinary width: `Ä` and `Ａ` give `a`.
 #[inline]
@@ -8,14 +8,30 @@ pub fn plain(character: char) -> char {
     if character.is_ascii() { character.to_ascii_lowercase() } else { plain_unicode(character) }
 }
 
+/// The ASCII character that a full-width, circled or mathematical one stands for. Unicode's table of
+/// compatibility forms knows more, but would add a tenth to a browser's download.
+fn unstyled(character: char) -> Option<char> {
+    let code = u32::from(character);
+    char::from_u32(match code {
+        0xff01..=0xff5e => code - 0xfee0,
+        0xa0 | 0x2000..=0x200a | 0x202f | 0x3000 => ' '.into(),
+        0x2460..=0x2468 => u32::from('1') + code - 0x2460,
+        0x24b6..=0x24e9 => u32::from('a') + (code - 0x24b6) % 26,
+        0x1d400..=0x1d6a3 => u32::from('a') + (code - 0x1d400) % 26,
+        0x1d7ce..=0x1d7ff => u32::from('0') + (code - 0x1d7ce) % 10,
+        _ => return None,
+    })
+}
+
 fn plain_unicode(character: char) -> char {
+    let character = unstyled(character).unwrap_or(character);
     let (mut base, mut letters) = (character, 0);
-    decompose_compatible(character, |part| {
+    decompose_canonical(character, |part| {
         if !is_combining_mark(part) {
             (base, letters) = (part, letters + 1);
         }
     });
-    // Ligatures and Hangul syllables fall into several letters, and stay whole.
+    // A Hangul syllable falls into several letters, and stays whole.
     let base = if letters == 1 { base } else { character };
     match base.to_lowercase().next().unwrap_or(base) {
         // Unicode does not decompose a letter with a stroke.
@@ -54,12 +70,16 @@ pub fn leet_letters(character: char) -> &'static [u8] {
 /// What is left of a text once case, accents, width and leet are folded away: `P@ssw0rd` and
 /// `password` give the same. Since `1` stands for both, `l` becomes `i`.
 pub fn skeleton(text: &str) -> impl Iterator<Item = char> + '_ {
-    text.chars().filter(|&c| c.is_ascii() || !is_combining_mark(c)).map(plain).map(|c| {
-        match leet_letters(c).first().map_or(c, |&letter| char::from(letter)) {
-            'l' => 'i',
-            letter => letter,
-        }
-    })
+    text.chars().filter(|&c| c.is_ascii() || !is_combining_mark(c)).map(plain).map(bone)
+}
+
+/// The [`skeleton`] of one [`plain`] character.
+#[inline]
+pub(crate) fn bone(character: char) -> char {
+    match leet_letters(character).first().map_or(character, |&letter| letter.into()) {
+        'l' => 'i',
+        letter => letter,
+    }
 }
 
 #[cfg(test)]
@@ -68,7 +88,8 @@ mod tests {
 
     #[test]
     fn disguises_share_a_skeleton() {
-        for disguise in ["He11o", "HÉLLØ", "ｈｅｌｌｏ", "#3||0", "he\u{301}llo"] {
+        for disguise in ["He11o", "HÉLLØ", "ｈｅｌｌｏ", "𝐇𝐞𝐥𝐥𝐨", "ⓗⓔⓛⓛⓞ", "#3||0", "he\u{301}llo"]
+        {
             assert!(skeleton(disguise).eq(skeleton("hello")), "{disguise}");
         }
         assert!(skeleton("hallo").ne(skeleton("hello")));

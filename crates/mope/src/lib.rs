@@ -19,16 +19,25 @@
 //! assert!(!meter.estimate("marlowe1", &options).accepted());
 //! ```
 
+mod advice;
+mod bits;
+mod compose;
 mod crack_times;
 mod estimate;
+mod explain;
 mod feedback;
 pub mod file;
 pub mod fold;
 pub mod integer;
+mod latin;
 mod meter;
+pub mod model;
+mod patterns;
 mod policy;
 pub mod request;
 mod span;
+mod text;
+mod tuning;
 pub mod tweak;
 pub mod zxcvbn;
 

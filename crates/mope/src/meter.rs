@@ -1,11 +1,18 @@
 //! The meter: the cheapest of several attackers.
 
+use std::borrow::Cow;
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use crate::compose::{Composer, Guess};
 use crate::file::{self, ModelFile};
+use crate::model::Model;
+use crate::patterns::Part;
+use crate::patterns::details::Lexicon;
 use crate::policy::Facts;
-use crate::{Estimate, Explanation, ModelId, Pattern, Policy, Span, Suggestion};
+use crate::text::Text;
+use crate::tuning::HEAD;
+use crate::{Estimate, ModelId, Pattern, Policy, advice, bits, estimate, explain};
 
 /// The most code points that are rated. Of a longer password this many are, and the result is
 /// marked [`truncated`](Estimate::truncated).
@@ -22,7 +29,7 @@ pub struct Options<'a> {
     pub user_inputs: &'a [&'a str],
     /// The password that this one replaces.
     pub previous: Option<&'a str>,
-    /// Whether to give an [`Explanation`].
+    /// Whether to give an [`Explanation`](crate::Explanation).
     pub explain: bool,
     /// What the password must meet.
     pub policy: Policy,
@@ -32,6 +39,8 @@ pub struct Options<'a> {
 #[derive(Clone)]
 pub struct Meter {
     id: ModelId,
+    model: Arc<Model>,
+    words: Arc<Lexicon>,
 }
 
 impl Meter {
@@ -40,25 +49,34 @@ impl Meter {
 
     /// The meter that ships with this release.
     pub fn builtin() -> &'static Self {
-        static BUILTIN: LazyLock<Meter> =
-            LazyLock::new(|| Meter { id: ModelId::new("000000000000") });
+        static BUILTIN: LazyLock<Meter> = LazyLock::new(|| {
+            Meter::open(include_bytes!("../model/builtin.mope"), Cow::Borrowed)
+                .expect("the built-in model is whole")
+        });
         &BUILTIN
     }
 
     /// Opens a meter file, as `mope distill` writes it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, file::Error> {
+        Self::open(bytes, |tensor| Cow::Owned(tensor.to_vec()))
+    }
+
+    fn open<'a>(
+        bytes: &'a [u8],
+        keep: fn(&'a [u8]) -> Cow<'static, [u8]>,
+    ) -> Result<Self, file::Error> {
         let file = ModelFile::parse(bytes)?;
-        if file.kind() != Self::KIND {
-            return Err(file.wrong_kind("a meter; make one with mope distill"));
-        }
-        Ok(Self { id: ModelId::new(&file.id()) })
+        let model = Arc::new(Model::get(&file, keep)?);
+        Ok(Self { id: ModelId::new(&file.id()), model, words: Arc::default() })
     }
 
     /// This meter with an application's own words added, likeliest first: a site's name, its
     /// products, another language. Do this once and keep the result.
     #[must_use]
-    pub fn with_words(&self, _words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.clone()
+    pub fn with_words(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut meter = self.clone();
+        Arc::make_mut(&mut meter.words).extend(words, false);
+        meter
     }
 
     /// The model's id.
@@ -66,34 +84,61 @@ impl Meter {
         self.id
     }
 
+    /// What the meter has learned.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     /// The [`guesses_log10`](Estimate::guesses_log10) of a password on its own, for callers that
     /// rate millions and want nothing else.
     pub fn guesses_log10(&self, password: &str) -> f64 {
-        self.estimate(password, &Options::default()).guesses_log10
+        let (guess, _) = self.attack(&Text::new(password, MAX_LENGTH), &[]);
+        estimate::round(bits::log10(guess.bits))
     }
 
     /// Rates a password. This cannot fail.
     pub fn estimate(&self, password: &str, options: &Options<'_>) -> Estimate {
-        let length = password.chars().take(MAX_LENGTH).count();
-        let mut estimate = Estimate::new(length as f64, self.id);
-        estimate.truncated = password.chars().nth(MAX_LENGTH).is_some();
+        let text = Text::new(password, MAX_LENGTH);
+        let (guess, listed) = self.attack(&text, options.user_inputs);
+        let facts = Facts::new(&text, &guess, listed.is_some());
+
+        let mut estimate = Estimate::new(bits::log10(guess.bits), self.id);
+        estimate.truncated = text.truncated;
         if estimate.score < 3 {
-            estimate.feedback.suggestions.push(Suggestion::AnotherWord);
+            estimate.feedback = advice::advise(&text, &guess, listed);
         }
-        let facts = || Facts { length, score: estimate.score, common: false, personal: false };
-        estimate.verdict = options.policy.judge(facts);
-        estimate.explanation = options.explain.then(|| Explanation {
-            spans: Vec::from_iter((length > 0).then_some(Span {
-                start: 0,
-                end: length,
-                pattern: Pattern::Random,
-                guesses_log10: estimate.guesses_log10,
-                reversed: false,
-                leet: false,
-            })),
-            surprise_bits: vec![3.32; length],
-        });
+        estimate.verdict = options.policy.judge(&facts, estimate.score);
+        estimate.explanation =
+            options.explain.then(|| explain::explain(&self.model, &text, &guess));
         estimate
+    }
+
+    /// The cheapest guess, and the password's rank if it is a common one.
+    fn attack(&self, text: &Text, user_inputs: &[&str]) -> (Guess, Option<u32>) {
+        if text.glyphs.is_empty() {
+            return (Guess::whole(text, 0.0, Pattern::Random), None);
+        }
+        let raw: Vec<char> = text.glyphs.iter().map(|glyph| glyph.raw).collect();
+        let listed = self.model.common_bits(&raw).map(|bits| Part::common(0..text.given, bits));
+        let rank = listed.and_then(|part| match part.pattern {
+            Pattern::Common { rank } => Some(rank),
+            _ => None,
+        });
+        let by_list = |part: Part| Guess::whole(text, part.bits, part.pattern);
+        let uninformed = user_inputs.is_empty() && self.words.is_empty();
+        if let Some(part) = listed.filter(|_| uninformed && rank <= Some(HEAD as u32)) {
+            return (by_list(part), rank);
+        }
+
+        let mut details = Lexicon::default();
+        details.extend(user_inputs.iter().take(MAX_USER_INPUTS), true);
+        let mut guess =
+            Composer { model: &self.model, lexicons: [&details, &self.words] }.guess(text);
+        // Only an attacker who knows the account, or who tries every short string, skips the head.
+        if raw.len() > 2 && guess.parts.iter().all(|part| part.pattern != Pattern::UserInput) {
+            guess.bits = bits::after(HEAD, guess.bits);
+        }
+        (listed.filter(|part| part.bits <= guess.bits).map_or(guess, by_list), rank)
     }
 }
 

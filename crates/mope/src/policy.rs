@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::compose::Guess;
 use crate::feedback::messages;
+use crate::text::Text;
+use crate::{Pattern, bits, score};
 
 /// What a password must meet. The default asks for nothing, and gives no verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,7 +79,7 @@ messages! {
     Refusal {
         TooShort "tooShort" "A password needs at least 15 characters.",
         TooShortForMfa "tooShortForMfa" "A password needs at least 8 characters.",
-        Common "common" "This is a common password, a single word or a simple pattern.",
+        Common "common" "This is a common password, or among the first that attackers try.",
         UserInputs "userInputs" "This is made of details of your account or of this site.",
         LowScore "lowScore" "This password is too easy to guess.",
         Breached "pwned" "This password has appeared in a data breach.",
@@ -84,23 +87,44 @@ messages! {
     }
 }
 
-/// What a policy needs to know about a password.
+/// What a standard asks about a password.
 pub(crate) struct Facts {
-    pub length: usize,
-    pub score: u8,
-    /// The whole password is a common one, a word or one plain pattern.
-    pub common: bool,
+    length: usize,
+    /// The whole password is in the table of common ones, or among the first million guesses, which
+    /// takes in the common passwords that the table leaves to the other attackers.
+    common: bool,
     /// The whole password derives from account details or the application's words.
-    pub personal: bool,
+    personal: bool,
+}
+
+impl Facts {
+    pub(crate) fn new(text: &Text, guess: &Guess, listed: bool) -> Self {
+        let (mut told, mut other) = (0, 0);
+        for part in &guess.parts {
+            match part.pattern {
+                Pattern::UserInput => told += part.len(),
+                Pattern::Separator | Pattern::Repeat { .. } => {}
+                _ => other += part.len(),
+            }
+        }
+        let score = score(bits::log10(guess.bits));
+        let personal = told > 0
+            && (other == 0 || (told >= other.max(3) && score < 4) || (told > 3 && score < 2));
+        Self {
+            length: text.length,
+            common: listed || (score < 2 && !personal && text.given > 0),
+            personal,
+        }
+    }
 }
 
 impl Policy {
     /// The verdict, unless the policy asks for nothing.
-    pub(crate) fn judge(self, facts: impl FnOnce() -> Facts) -> Option<Verdict> {
+    pub(crate) fn judge(self, facts: &Facts, score: u8) -> Option<Verdict> {
         if self == Self::default() {
             return None;
         }
-        let (facts, mut verdict) = (facts(), Verdict::default());
+        let mut verdict = Verdict::default();
         if let Some(standard) = self.standard {
             if facts.length < standard.min_length() {
                 verdict.refuse(match standard {
@@ -115,7 +139,7 @@ impl Policy {
                 verdict.refuse(Refusal::UserInputs);
             }
         }
-        if self.min_score.is_some_and(|least| facts.score < least) {
+        if self.min_score.is_some_and(|least| score < least) {
             verdict.refuse(Refusal::LowScore);
         }
         Some(verdict)

@@ -2,17 +2,18 @@
 
 mod tweak_model;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use mope_lab::curve::DEFAULT_DRAWS;
 use mope_lab::distil::{Distillation, distil};
+use mope_lab::meter::{self, Words};
 use mope_lab::model::{Kind, Model};
 use mope_lab::network::Sizes;
 use mope_lab::offline;
 
-use crate::input::ListArgs;
+use crate::input::{ListArgs, name};
 use crate::training::{Preset, TrainingArgs, describe, draws, read_lists};
 
 /// The meter's network.
@@ -32,6 +33,10 @@ pub struct Args {
     /// Write the student as a guesser like any other, and not as a meter, as --preset paper does
     #[arg(long)]
     bare: bool,
+    /// Ranked words for a meter that stands alone [default: the built-in meter's words and common
+    /// passwords]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["bare", "preset"])]
+    words: Option<PathBuf>,
     /// Monte Carlo samples for the guess numbers
     #[arg(long, value_name = "N", default_value_t = DEFAULT_DRAWS, value_parser = draws())]
     draws: u32,
@@ -40,10 +45,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let device = args.training.start(args.lists.iter().chain([&args.teacher]))?;
+    let device =
+        args.training.start(args.lists.iter().chain([&args.teacher]).chain(&args.words))?;
     if crate::model::open(&args.teacher, |file| Ok(crate::online::is_online(file)))? {
         return tweak_model::run(&args, device);
     }
+    let words =
+        args.words.as_ref().map(|path| read_words(path).with_context(|| name(path))).transpose()?;
     let (teacher, id) =
         crate::model::open(&args.teacher, |file| Ok((Model::read(file, device)?, file.id())))?;
     let max_length = teacher.guesser().max_length();
@@ -68,7 +76,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
             && !bare
             && teacher.network().is_some_and(|it| it.sizes() == STUDENT);
         let student = if ready { teacher } else { distil(run, &recipe, &teacher, &corpus)? };
-        Ok(student.to_bytes())
+        let Some(network) = student.network().filter(|_| !bare) else {
+            return Ok(student.to_bytes());
+        };
+        Ok(meter::build(network, &student.curve, &everything, words.as_ref()))
     })?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn read_words(path: &Path) -> Result<Words> {
+    Ok(std::fs::read_to_string(path)?.parse()?)
 }

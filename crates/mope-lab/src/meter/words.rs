@@ -1,0 +1,87 @@
+//! The words that a meter's dictionary is chosen from.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use mope::Meter;
+use mope::model::{Dictionary, Entry, WordKind, dictionary_form};
+use rayon::prelude::*;
+
+/// Words up to this rank are always kept, so that passphrases made of them are seen through.
+const CORE_RANK: u32 = 16_384;
+/// A later word gets in if its estimate would reach this.
+const OVERRATED_LOG10: f64 = 7.0;
+/// The most later words that get in.
+const MOST_LATER: usize = 20_000;
+
+/// Ranked words and ordered lists, read from lines of `KIND<TAB>RANK<TAB>WORD`, where the kind is
+/// `word`, `name` or `password`, and of `list<TAB>WORD<TAB>WORD…`. A word that cannot be spelled
+/// with `a` to `z` is left out.
+pub struct Words {
+    entries: BTreeMap<String, Entry>,
+    ordered_lists: Vec<Vec<String>>,
+}
+
+/// A line of a word file that has neither form.
+#[derive(Debug, thiserror::Error)]
+#[error("line {0} is not KIND<TAB>RANK<TAB>WORD or list<TAB>WORD<TAB>WORD; see docs/model-card.md")]
+pub struct MalformedLine(usize);
+
+impl FromStr for Words {
+    type Err = MalformedLine;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut words = Self { entries: BTreeMap::new(), ordered_lists: Vec::new() };
+        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+        for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
+            words.add(line).ok_or(MalformedLine(number))?;
+        }
+        Ok(words)
+    }
+}
+
+impl Words {
+    fn add(&mut self, line: &str) -> Option<()> {
+        let (kind, rest) = line.split_once('\t')?;
+        let kind = match kind {
+            "word" => WordKind::Word,
+            "name" => WordKind::Name,
+            "password" => WordKind::Password,
+            "list" => {
+                self.ordered_lists.push(rest.split('\t').filter_map(dictionary_form).collect());
+                return Some(());
+            }
+            _ => return None,
+        };
+        let (rank, word) = rest.split_once('\t')?;
+        let entry = Entry { rank: rank.parse().ok()?, kind };
+        if let Some(word) = dictionary_form(word.trim()) {
+            self.entries
+                .entry(word)
+                .and_modify(|known| *known = entry.min(*known))
+                .or_insert(entry);
+        }
+        Some(())
+    }
+
+    /// The dictionary of the commonest words.
+    pub(super) fn core(&self) -> Dictionary {
+        self.dictionary(&[])
+    }
+
+    /// The core, and the commonest of the other words that `meter` rates too highly.
+    pub(super) fn completed(&self, meter: &Meter) -> Dictionary {
+        let overrated = |(word, entry): &(&String, &Entry)| {
+            entry.rank > CORE_RANK && meter.guesses_log10(word) >= OVERRATED_LOG10
+        };
+        let mut later: Vec<_> = self.entries.par_iter().filter(overrated).collect();
+        later.sort_by_key(|(_, entry)| entry.rank);
+        self.dictionary(&later[..later.len().min(MOST_LATER)])
+    }
+
+    fn dictionary(&self, later: &[(&String, &Entry)]) -> Dictionary {
+        let core = self.entries.iter().filter(|(_, entry)| entry.rank <= CORE_RANK);
+        let chosen = core.chain(later.iter().copied()).map(|(word, entry)| (word.clone(), *entry));
+        Dictionary::new(&chosen.collect(), &self.ordered_lists)
+    }
+}

@@ -1,0 +1,22 @@
+//! Arithmetic on costs. The platform's logarithms differ in their last digits, so these are libm's.
+
+/// The cost of one choice among `count`.
+pub fn choice(count: usize) -> f32 {
+    libm::log2f(count.max(1) as f32)
+}
+
+/// The cost of choosing `some` of `all` places.
+pub fn subset(all: usize, some: usize) -> f32 {
+    let some = some.min(all.saturating_sub(some));
+    (0..some).map(|taken| libm::log2f((all - taken) as f32 / (taken + 1) as f32)).sum()
+}
+
+/// The cost of making `guesses` other guesses first.
+pub fn after(guesses: f32, bits: f32) -> f32 {
+    if bits > 40.0 { bits } else { libm::log2f(guesses + libm::exp2f(bits)) }
+}
+
+/// The base-10 logarithm of the guesses that a cost stands for.
+pub fn log10(bits: f32) -> f64 {
+    f64::from(bits) * std::f64::consts::LOG10_2
+}

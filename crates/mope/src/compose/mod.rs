@@ -1,0 +1,161 @@
+//! The third attacker: it builds the password from parts, and takes the cheapest way to do so.
+
+mod habits;
+mod path;
+mod views;
+
+pub use self::path::least_bits;
+use self::views::Layout;
+use crate::Pattern;
+use crate::model::Model;
+use crate::patterns::details::Lexicon;
+use crate::patterns::{Joint, Part, common, dates, keyboard, repeats, runs, words};
+use crate::text::{Glyph, Text};
+use crate::tuning::NETWORK_SCALE;
+
+/// A way to guess a password.
+pub struct Guess {
+    pub bits: f32,
+    /// In order, placed by code points of the password as it was given, and covering it.
+    pub parts: Vec<Part>,
+    /// The longest pattern that is plainly there, for when the network beats it.
+    pub hint: Option<Part>,
+}
+
+impl Guess {
+    /// A guess at the whole password in one part.
+    pub fn whole(text: &Text, bits: f32, pattern: Pattern) -> Self {
+        let part = (text.given > 0).then(|| Part::new(0..text.given, bits, pattern, Joint::Fresh));
+        Self { bits, parts: Vec::from_iter(part), hint: None }
+    }
+}
+
+/// What the attacker knows.
+pub struct Composer<'a> {
+    pub model: &'a Model,
+    /// The application's words and the account's details.
+    pub lexicons: [&'a Lexicon; 2],
+}
+
+impl Composer<'_> {
+    /// The cheapest guess at a text that is not empty, over every view of it.
+    pub fn guess(&self, text: &Text) -> Guess {
+        let mut best = Guess { bits: f32::INFINITY, parts: Vec::new(), hint: None };
+        let respellings = views::respellings(&text.glyphs);
+        let spellings = respellings.iter().map(|view| (&view.glyphs, view.bits));
+        for (glyphs, bits) in [(&text.glyphs, 0.0)].into_iter().chain(spellings) {
+            self.improve(&mut best, glyphs, bits, &Layout::InOrder);
+            for view in views::rearrangements(glyphs) {
+                self.improve(&mut best, &view.glyphs, bits + view.bits, &view.layout);
+            }
+        }
+        cover(&mut best.parts, text.given);
+        best
+    }
+
+    /// Replaces `best` if this view, which costs `view_bits` to undo, gives a cheaper guess.
+    fn improve(&self, best: &mut Guess, glyphs: &[Glyph], view_bits: f32, layout: &Layout) {
+        if view_bits >= best.bits {
+            return;
+        }
+        let plain: Vec<char> = glyphs.iter().map(|glyph| glyph.plain).collect();
+        let found = self.find(glyphs, &plain);
+        let surprise = self.model.network.surprise(&plain);
+        let network_bits = NETWORK_SCALE * self.model.network.guess_bits(&surprise);
+        let predicted = [Part::new(0..plain.len(), network_bits, Pattern::Predicted, Joint::Fresh)];
+
+        for parts in [&path::cheapest(&plain, &surprise, &found)[..], &predicted] {
+            let view_bits = view_bits
+                + match layout {
+                    Layout::Separated(places) => views::placement_bits(places, parts),
+                    _ => 0.0,
+                };
+            let bits = view_bits + parts.iter().map(|part| part.bits).sum::<f32>();
+            if bits >= best.bits {
+                continue;
+            }
+            let bits = bits + habits::bits(glyphs, parts);
+            if bits < best.bits {
+                let hint = hint(&found, plain.len()).filter(|_| !matches!(layout, Layout::Woven));
+                let hint = hint.map(|part| placed(part, glyphs));
+                *best = Guess { bits, parts: place(parts, glyphs, layout, view_bits), hint };
+            }
+        }
+    }
+
+    fn find(&self, glyphs: &[Glyph], plain: &[char]) -> Vec<Part> {
+        // Where two parts cost the same, the earlier one names the stretch.
+        let mut parts = Vec::with_capacity(4 * plain.len().max(6));
+        self.lexicons.iter().for_each(|lexicon| lexicon.find(glyphs, &mut parts));
+        common::find(self.model, plain, &mut parts);
+        words::find(&self.model.dictionary, plain, &mut parts);
+        dates::find(plain, &mut parts);
+        runs::find(glyphs, plain, &mut parts);
+        repeats::find(glyphs, plain, &mut parts);
+        keyboard::find(glyphs, &mut parts);
+        parts
+    }
+}
+
+/// The longest undisguised pattern, if it is too long to be chance.
+fn hint(found: &[Part], length: usize) -> Option<Part> {
+    let telling =
+        |part: &&Part| part.len() >= 4 && 2 * part.len() >= length && !part.leet && !part.reversed;
+    let better = |a: &&Part, b: &&Part| b.len().cmp(&a.len()).then(a.bits.total_cmp(&b.bits));
+    found.iter().filter(telling).min_by(better).copied()
+}
+
+/// A part of a view, moved to its place in the password.
+fn placed(part: Part, glyphs: &[Glyph]) -> Part {
+    Part {
+        start: glyphs[part.start].start as usize,
+        end: glyphs[part.end - 1].end as usize,
+        ..part
+    }
+}
+
+/// A view's parts as they lie in the password. The first separator carries the view's cost.
+fn place(parts: &[Part], glyphs: &[Glyph], layout: &Layout, mut view_bits: f32) -> Vec<Part> {
+    let mut result = Vec::<Part>::with_capacity(2 * parts.len());
+    for &part in parts {
+        let separated = matches!(layout, Layout::Separated(places) if places.binary_search(&part.start).is_ok());
+        let part = placed(part, glyphs);
+        match result.last_mut() {
+            Some(last)
+                if part.joint == Joint::Next && matches!(last.joint, Joint::Word | Joint::Next) =>
+            {
+                let (start, bits, leet) =
+                    (last.start, last.bits + part.bits, last.leet || part.leet);
+                *last = Part { start, bits, leet, ..part };
+                continue;
+            }
+            Some(&mut Part { end, .. }) if separated => {
+                let bits = std::mem::take(&mut view_bits);
+                result.push(Part::new(end..part.start, bits, Pattern::Separator, Joint::Fresh));
+            }
+            _ => {}
+        }
+        result.push(part);
+    }
+    result
+}
+
+/// Makes the parts meet and span the password, whatever was dropped from it or shuffled. A part
+/// with no code point of its own joins the one before.
+fn cover(parts: &mut Vec<Part>, length: usize) {
+    if let Some(first) = parts.first_mut() {
+        first.start = 0;
+    }
+    parts.dedup_by(|next, last| {
+        let merged = next.start <= last.start;
+        if merged {
+            last.bits += next.bits;
+        } else {
+            last.end = next.start;
+        }
+        merged
+    });
+    if let Some(last) = parts.last_mut() {
+        last.end = length;
+    }
+}

@@ -1,0 +1,155 @@
+//! Other ways to read a text, each undoing one thing that people do to a whole password.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::fold::leet_letters;
+use crate::patterns::Part;
+use crate::patterns::keyboard::qwerty_twin;
+use crate::text::Glyph;
+use crate::tuning::SEPARATOR;
+use crate::{bits, latin};
+
+/// A text with something undone, and the cost of doing it.
+pub struct View {
+    pub glyphs: Vec<Glyph>,
+    pub bits: f32,
+    pub layout: Layout,
+}
+
+/// How a view's characters lie in the password.
+pub enum Layout {
+    /// In order.
+    InOrder,
+    /// In order, with a separator before each of these.
+    Separated(Vec<usize>),
+    /// Shuffled.
+    Woven,
+}
+
+/// The text in ASCII: transliterated, with look-alike letters replaced, and as if it had been typed
+/// with the keyboard set to Russian by mistake.
+pub fn respellings(glyphs: &[Glyph]) -> Vec<View> {
+    if glyphs.iter().all(|glyph| glyph.plain.is_ascii()) {
+        return Vec::new();
+    }
+    let swapped = |swap: fn(Glyph) -> Option<char>| {
+        let swap = |&glyph: &Glyph| {
+            if glyph.plain.is_ascii() {
+                Some(glyph)
+            } else {
+                swap(glyph).map(|twin| glyph.replaced(twin))
+            }
+        };
+        glyphs.iter().map(swap).collect::<Option<Vec<_>>>()
+    };
+    let views = [
+        (latin::respell(glyphs), 1.0),
+        (swapped(qwerty_twin), 3.0),
+        (swapped(|glyph| latin::look_alike(glyph.plain)), 6.0),
+    ];
+    let view = |(glyphs, bits): (Option<Vec<_>>, _)| {
+        Some(View {
+            glyphs: glyphs.filter(|glyphs| !glyphs.is_empty())?,
+            bits,
+            layout: Layout::InOrder,
+        })
+    };
+    views.into_iter().filter_map(view).collect()
+}
+
+/// The text without its separator, without stretched letters, and with woven halves pulled apart.
+pub fn rearrangements(glyphs: &[Glyph]) -> impl Iterator<Item = View> {
+    let views = [without_separator, without_stutter, unwoven];
+    views.into_iter().filter_map(move |view| view(glyphs))
+}
+
+/// The stretches that lie between two characters of a kind, and have none.
+fn gaps(glyphs: &[Glyph], kind: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    glyphs.chunk_by(move |a, b| kind(a.plain) == kind(b.plain)).filter_map(move |chunk| {
+        let start = end;
+        end += chunk.len();
+        (!kind(chunk[0].plain) && start > 0 && end < glyphs.len() && chunk.len() <= 4)
+            .then_some(start..end)
+    })
+}
+
+fn without_separator(glyphs: &[Glyph]) -> Option<View> {
+    let text = |gap: &Range<usize>| glyphs[gap.clone()].iter().map(|glyph| glyph.plain);
+    let commonest = |gaps: Vec<Range<usize>>, least: usize| {
+        let count =
+            |gap: &Range<usize>| gaps.iter().filter(|other| text(other).eq(text(gap))).count();
+        let is_leet = |gap| text(gap).all(|character| !leet_letters(character).is_empty());
+        let best = gaps.iter().take(8).min_by_key(|gap| (Reverse(count(gap)), is_leet(gap)))?;
+        (count(best) >= least).then(|| best.clone())
+    };
+    // A digit separates only when it is used again.
+    let chosen = commonest(gaps(glyphs, char::is_alphanumeric).collect(), 1)
+        .or_else(|| commonest(gaps(glyphs, char::is_alphabetic).collect(), 2))?;
+
+    let (mut kept, mut places, mut at) = (Vec::with_capacity(glyphs.len()), Vec::new(), 0);
+    while at < glyphs.len() {
+        let end = at + chosen.len();
+        // A last separator is kept as a suffix, and a doubled one as a character.
+        if at > 0 && end < glyphs.len() && text(&(at..end)).eq(text(&chosen)) {
+            places.push(kept.len());
+            at = end;
+        }
+        kept.push(glyphs[at]);
+        at += 1;
+    }
+    let rarity = |character| if matches!(character, ' ' | '-' | '_' | '.') { 0.0 } else { 2.0 };
+    let bits = SEPARATOR + text(&chosen).map(rarity).sum::<f32>() + 2.0 * (chosen.len() - 1) as f32;
+    Some(View { glyphs: kept, bits, layout: Layout::Separated(places) })
+}
+
+/// The cost of saying where the separators go: at even intervals, or else between parts.
+pub fn placement_bits(places: &[usize], parts: &[Part]) -> f32 {
+    let length = parts.last().map_or(0, |part| part.end);
+    let interval = places.first().copied().unwrap_or(1);
+    let even = places.iter().copied().eq((interval..length).step_by(interval));
+    let between = parts.iter().filter(|part| places.binary_search(&part.start).is_ok()).count();
+    let by_parts = bits::subset(parts.len() - 1, between)
+        + bits::subset(length - parts.len(), places.len() - between);
+    if even { by_parts.min(bits::choice(interval + 1)) } else { by_parts }
+}
+
+/// `aabbcc` and `loooove`.
+fn without_stutter(glyphs: &[Glyph]) -> Option<View> {
+    let runs = || glyphs.chunk_by(|a, b| a.plain == b.plain);
+    let stretched = || runs().filter(|run| run.len() > 1);
+    let (count, width) = (stretched().count(), stretched().next()?.len());
+    let drawn_out =
+        runs().count() >= 4 && stretched().any(|run| run.len() > 2 && run[0].has_case());
+    if !drawn_out && (count < 3 || 2 * count < runs().count()) {
+        return None;
+    }
+    let even = stretched().all(|run| run.len() == width);
+    let widths = if even {
+        bits::choice(width)
+    } else {
+        stretched().map(|run| bits::choice(run.len())).sum()
+    };
+    let bits = 2.0 + widths + bits::subset(runs().count(), count);
+    let merged = |run: &[Glyph]| Glyph { end: run[run.len() - 1].end, ..run[0] };
+    // A capital in `AaBbCc` is lost here, so it is paid for here.
+    let mixed = stretched().any(|run| run.iter().any(|glyph| glyph.upper != run[0].upper));
+    let bits = bits + if mixed { 2.0 } else { 0.0 };
+    Some(View { glyphs: runs().map(merged).collect(), bits, layout: Layout::InOrder })
+}
+
+/// `p1a2s3s4`: letters that alternate with something else.
+fn unwoven(glyphs: &[Glyph]) -> Option<View> {
+    let alternates =
+        |pair: &[Glyph]| pair[0].plain.is_alphabetic() != pair[1].plain.is_alphabetic();
+    let woven = 1 + glyphs.windows(2).take_while(|pair| alternates(pair)).count();
+    if woven < 6 {
+        return None;
+    }
+    // The letters go on into the tail, and the other strand follows.
+    let is_strand = |&(at, glyph): &(usize, &Glyph)| at < woven && !glyph.plain.is_alphabetic();
+    let (strand, rest): (Vec<_>, Vec<_>) = glyphs.iter().enumerate().partition(is_strand);
+    let glyphs = rest.iter().chain(&strand).map(|&(_, glyph)| Glyph { start: 0, end: 0, ..*glyph });
+    Some(View { glyphs: glyphs.collect(), bits: 5.0, layout: Layout::Woven })
+}

@@ -1,0 +1,66 @@
+//! Spelling other alphabets in ASCII, so that one dictionary and one network serve them all.
+
+use crate::text::{Glyph, Text};
+
+/// From `а` to `я`, as people spell Russian in passwords.
+const CYRILLIC: [&str; 32] = [
+    "a", "b", "v", "g", "d", "e", "zh", "z", "i", "y", "k", "l", "m", "n", "o", "p", "r", "s", "t",
+    "u", "f", "h", "c", "ch", "sh", "sch", "", "y", "", "e", "yu", "ya",
+];
+/// From `α` to `ω`.
+const GREEK: [&str; 25] = [
+    "a", "v", "g", "d", "e", "z", "i", "th", "i", "k", "l", "m", "n", "x", "o", "p", "r", "s", "s",
+    "t", "y", "f", "h", "ps", "o",
+];
+
+fn spelling(glyph: Glyph) -> Option<&'static str> {
+    Some(match glyph.plain {
+        'и' if glyph.lower() == 'й' => "y",
+        letter @ 'а'..='я' => CYRILLIC[letter as usize - 'а' as usize],
+        letter @ 'α'..='ω' => GREEK[letter as usize - 'α' as usize],
+        'і' => "i",
+        'є' => "e",
+        'ј' => "j",
+        'ß' => "ss",
+        'æ' => "ae",
+        'œ' => "oe",
+        'þ' => "th",
+        'ð' => "d",
+        'ﬁ' => "fi",
+        'ﬂ' => "fl",
+        _ => return None,
+    })
+}
+
+/// The text with Cyrillic, Greek and ligatures spelled in ASCII, if it has any.
+pub fn respell(glyphs: &[Glyph]) -> Option<Vec<Glyph>> {
+    glyphs.iter().find_map(|&glyph| spelling(glyph))?;
+    let mut spelled = Vec::with_capacity(2 * glyphs.len());
+    for (at, &glyph) in glyphs.iter().enumerate() {
+        let Some(letters) = spelling(glyph) else {
+            spelled.push(glyph);
+            continue;
+        };
+        // `Ж` is `Zh` at the start of a name, and `ZH` among capitals.
+        let shouted = glyphs.get(at + 1).or(glyphs.first()).is_some_and(|next| next.upper);
+        for (index, letter) in letters.chars().enumerate() {
+            let upper = glyph.upper && (index == 0 || shouted);
+            spelled.push(Glyph { upper, ..glyph.replaced(letter) });
+        }
+    }
+    Some(spelled)
+}
+
+/// The Latin letter that a Cyrillic or Greek one can pass for.
+pub fn look_alike(letter: char) -> Option<char> {
+    let place = "авекмнорстухіѕјαβεικνορτυχ".chars().position(|other| other == letter)?;
+    Some(b"abekmhopctyxisjabeikvoptux"[place].into())
+}
+
+/// A word as the dictionary spells it, if that takes only the letters `a` to `z`.
+pub fn dictionary_form(word: &str) -> Option<String> {
+    let glyphs = Text::new(word, 64).glyphs;
+    let spelled = respell(&glyphs).unwrap_or(glyphs);
+    let word: String = spelled.iter().map(|glyph| glyph.plain).collect();
+    (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase())).then_some(word)
+}

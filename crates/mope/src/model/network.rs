@@ -1,0 +1,129 @@
+//! The second attacker: the student network, which knows what passwords tend to look like.
+
+use crate::file::{Error, ModelFile, Writer};
+use crate::integer::{Dense, Lstm, ONE, State, log2_sum_exp2, relu};
+
+/// Token 0 starts and ends a password; the others are printable ASCII, in order.
+pub const TOKENS: usize = 96;
+const END: usize = 0;
+/// The network learned from short passwords, and has nothing to say past this many characters.
+const REACH: usize = 64;
+
+/// An LSTM, a rectified layer and a softmax, with the curve from probability to guesses.
+#[derive(Clone)]
+pub struct Network {
+    lstm: Lstm,
+    hidden: Dense,
+    output: Dense,
+    curve: Vec<f32>,
+    /// Every password starts here.
+    start: Cursor,
+}
+
+/// The network after a prefix.
+#[derive(Clone)]
+struct Cursor {
+    state: State,
+    sums: Vec<i32>,
+    rectified: Vec<u8>,
+    logits: [i32; TOKENS],
+    normaliser: i32,
+}
+
+impl Cursor {
+    fn bits(&self, token: usize) -> f32 {
+        self.normaliser.saturating_sub(self.logits[token]).max(0) as f32 / ONE as f32
+    }
+}
+
+/// How surprising a text is, in bits.
+pub(crate) struct Surprise {
+    /// Each character's; infinite where the network cannot say.
+    pub characters: Vec<f32>,
+    /// That of stopping there.
+    pub end: f32,
+}
+
+impl Network {
+    /// Joins the layers. The logits are in bits. `curve[n]` is the base-2 logarithm of the guess
+    /// number of a password whose probability is 2⁻ⁿ.
+    pub fn new(lstm: Lstm, hidden: Dense, output: Dense, curve: Vec<f32>) -> Result<Self, Error> {
+        if (lstm.tokens(), lstm.width(), hidden.outputs(), TOKENS)
+            != (TOKENS, hidden.inputs(), output.inputs(), output.outputs())
+            || curve.is_empty()
+            || !curve.iter().all(|bits| (0.0..1e4).contains(bits))
+        {
+            return Err(Error::malformed("network"));
+        }
+        let mut start = Cursor {
+            state: lstm.start(),
+            sums: vec![0; hidden.outputs()],
+            rectified: vec![0; hidden.outputs()],
+            logits: [0; TOKENS],
+            normaliser: 0,
+        };
+        let network = Self { lstm, hidden, output, curve, start: start.clone() };
+        network.read(END, &mut start);
+        Ok(Self { start, ..network })
+    }
+
+    /// The LSTM's width.
+    pub fn width(&self) -> usize {
+        self.lstm.width()
+    }
+
+    fn read(&self, token: usize, cursor: &mut Cursor) {
+        self.lstm.step(token, &mut cursor.state);
+        self.hidden.apply(cursor.state.hidden(), &mut cursor.sums);
+        relu(&cursor.sums, &mut cursor.rectified);
+        self.output.apply(&cursor.rectified, &mut cursor.logits);
+        cursor.normaliser = log2_sum_exp2(&cursor.logits);
+    }
+
+    /// Reads a text in lower case. Case is priced apart, as a habit, so each letter is taken in
+    /// whichever case the network expects.
+    pub(crate) fn surprise(&self, plain: &[char]) -> Surprise {
+        let mut cursor = self.start.clone();
+        let mut characters = vec![f32::INFINITY; plain.len()];
+        for (bits, &character) in characters.iter_mut().zip(plain).take(REACH) {
+            if (' '..='~').contains(&character) {
+                let [lower, upper] =
+                    [character, character.to_ascii_uppercase()].map(|c| c as usize - 31);
+                let token = if cursor.logits[upper] > cursor.logits[lower] { upper } else { lower };
+                *bits = cursor.bits(token);
+                self.read(token, &mut cursor);
+            }
+        }
+        Surprise { characters, end: cursor.bits(END) }
+    }
+
+    /// The network's own guess number for a whole text, in bits.
+    pub(crate) fn guess_bits(&self, surprise: &Surprise) -> f32 {
+        let total = surprise.characters.iter().sum::<f32>() + surprise.end;
+        let below = (total as usize).min(self.curve.len() - 1);
+        let slope = self.curve.get(below + 1).map_or(1.0, |next| next - self.curve[below]);
+        self.curve[below] + slope * (total - below as f32)
+    }
+
+    /// The cost that the network gives a password in lower case, in bits of probability.
+    pub fn total_surprise(&self, password: &str) -> f32 {
+        let surprise = self.surprise(&password.chars().collect::<Vec<_>>());
+        surprise.characters.iter().sum::<f32>() + surprise.end
+    }
+
+    pub(super) fn put(&self, writer: &mut Writer) {
+        self.lstm.put(writer, "network.lstm");
+        self.hidden.put(writer, "network.hidden");
+        self.output.put(writer, "network.output");
+        writer.put_list("network.curve", &self.curve);
+    }
+
+    pub(super) fn get(file: &ModelFile<'_>) -> Result<Self, Error> {
+        Self::new(
+            Lstm::get(file, "network.lstm")?,
+            Dense::get(file, "network.hidden")?,
+            Dense::get(file, "network.output")?,
+            file.list("network.curve")?,
+        )
+    }
+}

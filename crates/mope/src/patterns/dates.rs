@@ -1,0 +1,108 @@
+//! Dates and years. Nothing here depends on today's date.
+
+use super::{Joint, Part};
+use crate::Pattern;
+
+/// log₂ 366.
+const DAY_BITS: f32 = 8.5;
+/// log₂ 100.
+const CENTURY_BITS: f32 = 6.6;
+
+/// The widths of the three fields that a date without separators can have.
+const WIDTHS: [[usize; 3]; 12] = [
+    [2, 2, 2],
+    [2, 2, 4],
+    [4, 2, 2],
+    [1, 1, 4],
+    [1, 2, 4],
+    [2, 1, 4],
+    [4, 1, 1],
+    [4, 1, 2],
+    [4, 2, 1],
+    [1, 2, 2],
+    [2, 1, 2],
+    [2, 2, 0],
+];
+
+/// A number and how many digits it was written with.
+#[derive(Clone, Copy)]
+struct Field {
+    value: u32,
+    width: usize,
+}
+
+impl Field {
+    /// Reads characters that are all digits.
+    fn read(digits: &[char]) -> Self {
+        let value = digits.iter().fold(0, |value, &digit| 10 * value + (digit as u32 - '0' as u32));
+        Self { value, width: digits.len() }
+    }
+
+    fn year_bits(self) -> Option<f32> {
+        match (self.width, self.value) {
+            (2, _) | (4, 1950..2050) => Some(CENTURY_BITS),
+            (4, 1900..2100) => Some(CENTURY_BITS + 2.0),
+            _ => None,
+        }
+    }
+}
+
+fn is_day(a: Field, b: Field) -> bool {
+    let valid =
+        |day: Field, month: Field| (1..=31).contains(&day.value) && (1..=12).contains(&month.value);
+    a.width.max(b.width) <= 2 && (valid(a, b) || valid(b, a))
+}
+
+/// The cost of a day and a year in either order, with a little for the choice of format.
+fn date_bits([a, b, c]: [Field; 3]) -> Option<f32> {
+    let year_last = || c.year_bits().filter(|_| is_day(a, b));
+    let year_first = || a.year_bits().filter(|_| is_day(b, c));
+    let unpadded = if a.width.min(b.width).min(c.width) == 1 { 1.0 } else { 0.0 };
+    Some(year_last().or_else(year_first)? + DAY_BITS + 1.0 + unpadded)
+}
+
+pub fn find(plain: &[char], parts: &mut Vec<Part>) {
+    for start in 0..plain.len() {
+        let rest = &plain[start..];
+        let digits = leading_digits(rest, 8);
+        let mut add = |length: usize, bits: Option<f32>, pattern| {
+            parts.extend(
+                bits.map(|bits| Part::new(start..start + length, bits, pattern, Joint::Fresh)),
+            );
+        };
+        if let Some((length, bits)) = separated(rest, digits) {
+            add(length, Some(bits), Pattern::Date);
+        }
+        if digits < 4 {
+            continue;
+        }
+        add(4, Field::read(&rest[..4]).year_bits(), Pattern::Year);
+        for [a, b, c] in WIDTHS.into_iter().filter(|widths| widths.iter().sum::<usize>() <= digits)
+        {
+            let fields = [0..a, a..a + b, a + b..a + b + c].map(|range| Field::read(&rest[range]));
+            let day_alone = || is_day(fields[0], fields[1]).then_some(DAY_BITS + 1.5);
+            add(a + b + c, if c == 0 { day_alone() } else { date_bits(fields) }, Pattern::Date);
+        }
+    }
+}
+
+fn leading_digits(text: &[char], most: usize) -> usize {
+    text.iter().take(most).take_while(|character| character.is_ascii_digit()).count()
+}
+
+/// The length and cost of a date such as `14.07.2029` at the start of a text.
+fn separated(text: &[char], first: usize) -> Option<(usize, f32)> {
+    let separator = *text.get(first).filter(|_| (1..=4).contains(&first))?;
+    let choice = match separator {
+        '.' | '/' | '-' => 1.6,
+        ' ' | '_' | ',' | '\\' | ':' | '*' => 3.0,
+        _ => return None,
+    };
+    let second = first + 1 + leading_digits(&text[first + 1..], 2);
+    text.get(second).filter(|&&again| again == separator)?;
+    let most = if first == 4 { 2 } else { 4 };
+    let third = second + 1 + leading_digits(&text[second + 1..], most);
+    let fields =
+        [0..first, first + 1..second, second + 1..third].map(|range| Field::read(&text[range]));
+    Some((third, date_bits(fields)? + choice))
+}

@@ -1,0 +1,206 @@
+//! Walks over neighbouring keys, and shapes that are typed again a little further along.
+
+use std::ops::Range;
+
+use super::{Joint, Part, steady_stretches, trimmed};
+use crate::text::Glyph;
+use crate::{Keyboard, Pattern, bits};
+
+const SHORTEST: usize = 3;
+/// The longest shape that is looked for again, as `1qaz` is in `1qaz2wsx`.
+const LONGEST_SHAPE: usize = 8;
+/// A key is 16 × its row + its column, and this bit if it takes shift.
+const SHIFT: u8 = 0x80;
+const ABSENT: u8 = 0x7f;
+/// Moves to a neighbour. Rows are staggered, so only a keypad has the last two.
+const MOVES: [i32; 8] = [1, -1, 16, -16, 15, -15, 17, -17];
+
+struct Layout {
+    name: Keyboard,
+    /// The rows without shift and with it. A space is no key.
+    rows: [&'static str; 2],
+    ascii: [u8; 128],
+}
+
+impl Layout {
+    const fn new(name: Keyboard, rows: [&'static str; 2]) -> Self {
+        let (mut ascii, mut level) = ([ABSENT; 128], 2);
+        while level > 0 {
+            level -= 1;
+            let (bytes, mut at, mut key) = (rows[level].as_bytes(), 0, 0);
+            while at < bytes.len() {
+                match bytes[at] {
+                    b'\n' => key = (key | 15) + 1,
+                    // The rest of a character that is not ASCII.
+                    0x80..0xc0 => {}
+                    b' ' | 0xc0.. => key += 1,
+                    byte => {
+                        ascii[byte as usize] = key | if level == 1 { SHIFT } else { 0 };
+                        key += 1;
+                    }
+                }
+                at += 1;
+            }
+        }
+        Self { name, rows, ascii }
+    }
+
+    fn key(&self, glyph: Glyph) -> u8 {
+        if !glyph.raw.is_ascii() {
+            for (rows, shift) in self.rows.iter().zip([0, SHIFT]) {
+                for (row, keys) in rows.split('\n').enumerate() {
+                    if let Some(column) = keys.chars().position(|key| key == glyph.lower()) {
+                        return (16 * row + column) as u8 | shift;
+                    }
+                }
+            }
+        }
+        self.ascii.get(glyph.plain as usize).copied().unwrap_or(ABSENT)
+    }
+}
+
+/// Letters are left out of the shifted rows, since their case is priced apart.
+static LAYOUTS: [Layout; 6] = [
+    Layout::new(
+        Keyboard::Qwerty,
+        [
+            "`1234567890-=\n qwertyuiop[]\\\n asdfghjkl;'\n zxcvbnm,./",
+            "~!@#$%^&*()_+\n           {}|\n          :\"\n        <>?",
+        ],
+    ),
+    Layout::new(
+        Keyboard::Qwertz,
+        [
+            "^1234567890ß´\n qwertzuiopü+\n asdfghjklöä#\n<yxcvbnm,.-",
+            "°!\"§$%&/()=?`\n            *\n            '\n>       ;:_",
+        ],
+    ),
+    Layout::new(
+        Keyboard::Azerty,
+        [
+            "²1234567890)=\n azertyuiop^$\n qsdfghjklmù*\n<wxcvbn,;:!",
+            " &é\"'(-è_çà°+\n           ¨£\n           %µ\n>      ?./§",
+        ],
+    ),
+    Layout::new(
+        Keyboard::Russian,
+        [
+            "ё1234567890-=\n йцукенгшщзхъ\\\n фывапролджэ\n ячсмитьбю.",
+            " !\"№;%:?*()_+\n             /\n\n          ,",
+        ],
+    ),
+    Layout::new(Keyboard::Keypad, [" /*-\n789+\n456\n123\n 0.", ""]),
+    Layout::new(Keyboard::Keypad, ["123\n456\n789\n*0#", ""]),
+];
+
+/// The character that a US keyboard has where a Russian one has this letter.
+pub fn qwerty_twin(glyph: Glyph) -> Option<char> {
+    let key = matches!(glyph.plain, 'а'..='я').then(|| LAYOUTS[3].key(glyph))?;
+    LAYOUTS[0]
+        .ascii
+        .iter()
+        .position(|&other| other == key && key != ABSENT)
+        .map(|byte| char::from(byte as u8))
+}
+
+pub fn find(glyphs: &[Glyph], parts: &mut Vec<Part>) {
+    let mut keys = Vec::with_capacity(glyphs.len());
+    for layout in &LAYOUTS {
+        let relevant = match layout.name {
+            Keyboard::Russian => glyphs.iter().any(|glyph| matches!(glyph.plain, 'а'..='я')),
+            Keyboard::Keypad => {
+                glyphs.iter().filter(|glyph| glyph.plain.is_ascii_digit()).count() > 3
+            }
+            _ => true,
+        };
+        if relevant {
+            keys.clear();
+            keys.extend(glyphs.iter().map(|&glyph| layout.key(glyph)));
+            walks(layout.name, &keys, parts);
+            if layout.name != Keyboard::Keypad {
+                shapes(layout.name, &keys, parts);
+            }
+        }
+    }
+}
+
+/// The way from one key to another, whatever their shift.
+#[inline]
+fn offset(from: u8, to: u8) -> Option<i32> {
+    (from != ABSENT && to != ABSENT).then(|| i32::from(to & !SHIFT) - i32::from(from & !SHIFT))
+}
+
+fn walks(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
+    let adjacent = |at: usize| match offset(keys[at - 1], keys[at])?.abs() {
+        1 | 15 | 16 => Some(()),
+        17 if layout == Keyboard::Keypad => Some(()),
+        _ => None,
+    };
+    steady_stretches(1..keys.len(), adjacent, |moves, ()| {
+        // The part before may end in a few keys that happen to be neighbours.
+        for start in (moves.start - 1..(moves.end + 1).saturating_sub(SHORTEST)).take(4) {
+            walk(layout, keys, start..moves.end, parts);
+        }
+    });
+}
+
+/// Prices each start of a walk: going straight on is nearly free, a direction that was used before
+/// is cheap, and a new one is not.
+fn walk(layout: Keyboard, keys: &[u8], range: Range<usize>, parts: &mut Vec<Part>) {
+    let mut bits = match layout {
+        Keyboard::Keypad => 4.0,
+        _ if keys[range.start] % 16 <= 1 => 3.0,
+        Keyboard::Qwerty => 5.5,
+        _ => 6.5,
+    };
+    let (mut last, mut used, mut turns, mut shifted) = (None, 0_u8, 0, false);
+    for at in range.clone() {
+        if at > range.start {
+            let step = offset(keys[at - 1], keys[at]);
+            let direction = MOVES.iter().position(|&other| Some(other) == step).unwrap_or(0);
+            bits += match last {
+                Some(last) if last == direction => 0.3,
+                _ if used & 1 << direction != 0 => 1.8,
+                _ => 3.0,
+            };
+            turns += u32::from(last.is_some_and(|last| last != direction));
+            (last, used) = (Some(direction), used | 1 << direction);
+        }
+        // Only the top row shows whether shift is held.
+        if keys[at] & SHIFT != 0 || keys[at] < 16 {
+            bits += if shifted == (keys[at] & SHIFT != 0) { 0.0 } else { 2.0 };
+            shifted = keys[at] & SHIFT != 0;
+        }
+        // A short walk that keeps turning is more likely a word or a number.
+        if at + 1 - range.start >= SHORTEST + turns.min(2) as usize {
+            parts.push(Part::new(
+                range.start..at + 1,
+                bits,
+                Pattern::Keyboard { layout, turns },
+                Joint::Fresh,
+            ));
+        }
+    }
+}
+
+/// Keys that each lie the same way from the key a shape's length before, or are that key shifted.
+fn shapes(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
+    for shape in 2..=LONGEST_SHAPE.min(keys.len() / 2) {
+        let moved = |at: usize| {
+            offset(keys[at - shape], keys[at]).filter(|step| matches!(step.abs(), 0..=2 | 16))
+        };
+        steady_stretches(shape..keys.len(), moved, |stretch, step| {
+            if stretch.len() < shape.max(SHORTEST) {
+                return;
+            }
+            let shifted =
+                stretch.clone().filter(|&at| (keys[at] ^ keys[at - shape]) & SHIFT != 0).count();
+            for range in trimmed(stretch, shape.max(SHORTEST)).filter(|_| step != 0 || shifted > 0)
+            {
+                let bits = 1.5 + bits::choice(range.len() * (1 + shifted));
+                let pattern = Pattern::Keyboard { layout, turns: (range.len() / shape) as u32 };
+                parts.push(Part::new(range, bits, pattern, Joint::Echo));
+            }
+        });
+    }
+}

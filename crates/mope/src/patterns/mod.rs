@@ -1,0 +1,95 @@
+//! Finding everything that a stretch of the password could be, with what it would cost to guess.
+
+pub mod common;
+pub mod dates;
+pub mod details;
+pub mod keyboard;
+pub mod repeats;
+pub mod runs;
+pub mod words;
+
+use std::ops::Range;
+
+use crate::Pattern;
+
+/// A stretch of a text, read as a pattern.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub start: usize,
+    pub end: usize,
+    pub bits: f32,
+    pub pattern: Pattern,
+    pub joint: Joint,
+    pub reversed: bool,
+    pub leet: bool,
+    /// Its cost covers the case of its letters.
+    pub cased: bool,
+}
+
+/// How a part joins the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Joint {
+    /// It is a new kind of thing.
+    Fresh,
+    /// It is a word, which comes cheaply after another.
+    Word,
+    /// It is a variation on what comes before.
+    Echo,
+    /// It is the next word of a list.
+    Next,
+}
+
+impl Part {
+    pub fn new(range: Range<usize>, bits: f32, pattern: Pattern, joint: Joint) -> Self {
+        let Range { start, end } = range;
+        Self { start, end, bits, pattern, joint, reversed: false, leet: false, cased: false }
+    }
+
+    /// A common password whose rank has this logarithm.
+    pub fn common(range: Range<usize>, bits: f32) -> Self {
+        Self::new(
+            range,
+            bits,
+            Pattern::Common { rank: (libm::exp2f(bits) + 0.5) as u32 },
+            Joint::Word,
+        )
+    }
+
+    /// The same part spelled backwards, which few people do.
+    pub fn backwards(self) -> Self {
+        Self { bits: self.bits + 4.0, reversed: true, ..self }
+    }
+
+    pub fn len(&self) -> usize {
+        self.end - self.start
+    }
+}
+
+/// Visits each longest stretch within `range` over which `step` gives one and the same value.
+#[inline]
+fn steady_stretches<T: PartialEq + Copy>(
+    range: Range<usize>,
+    step: impl Fn(usize) -> Option<T>,
+    mut visit: impl FnMut(Range<usize>, T),
+) {
+    let mut at = range.start;
+    while at < range.end {
+        let start = at;
+        at += 1;
+        if let Some(value) = step(start) {
+            while at < range.end && step(at) == Some(value) {
+                at += 1;
+            }
+            visit(start..at, value);
+        }
+    }
+}
+
+/// A stretch, and what is left when its neighbours claim up to two characters at either end.
+/// Trying every shorter stretch would take quadratic time.
+fn trimmed(stretch: Range<usize>, least: usize) -> impl Iterator<Item = Range<usize>> {
+    let spare = (stretch.len() + 1).saturating_sub(least);
+    (0..spare.min(3)).flat_map(move |head| {
+        (0..(spare - head).min(3)).map(move |tail| stretch.start + head..stretch.end - tail)
+    })
+}

@@ -1,0 +1,118 @@
+//! Characters in the order of any alphabet, counters, and famous numbers.
+
+use super::{Joint, Part, steady_stretches, trimmed};
+use crate::text::Glyph;
+use crate::{Pattern, bits};
+
+const SHORTEST: usize = 3;
+/// The longest unit that can count up, as `pass1` does in `pass1pass2`.
+const LONGEST_UNIT: usize = 16;
+/// π, e, the golden ratio, √2, Fibonacci's numbers, the primes, the squares, the powers of two, and
+/// counting in ones, twos and fives past ten.
+const FAMOUS: [&str; 13] = [
+    "314159265358979323846264338327950288419716939937510",
+    "271828182845904523536028747135266249775724709369995",
+    "161803398874989484820458683436563811772030917980576",
+    "141421356237309504880168872420969807856967187537694",
+    "01123581321345589144233377610987159725844181",
+    "2357111317192329313741434753596167717379838997",
+    "149162536496481100121144169196225256",
+    "1248163264128256512102420484096819216384",
+    "0123456789101112131415161718192021222324252627282930",
+    "024681012141618202224262830",
+    "1357911131517192123252729",
+    "5101520253035404550556065707580859095100",
+    "20191817161514131211109876543210",
+];
+const SHORTEST_FAMOUS: usize = 6;
+
+/// A character's place in its alphabet.
+fn place(glyph: Glyph) -> i32 {
+    match glyph.plain {
+        // Final sigma has a code point of its own, but no place.
+        letter @ 'σ'..='ω' => letter as i32 - 1,
+        'и' => glyph.lower() as i32,
+        other => other as i32,
+    }
+}
+
+pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
+    let step = |at: usize, unit: usize| {
+        let (from, to) = (glyphs[at - unit], glyphs[at]);
+        let step = place(to) - place(from);
+        let alike = || from.plain.is_alphanumeric() == to.plain.is_alphanumeric();
+        (step.abs() <= 3 && alike()).then_some(step)
+    };
+    steady_stretches(
+        1..glyphs.len(),
+        |at| step(at, 1),
+        |steps, step| {
+            for range in trimmed(steps.start - 1..steps.end, SHORTEST).filter(|_| step != 0) {
+                let starts = match plain[range.start] {
+                    'a' | 'z' | '0' | '1' | '9' => 4,
+                    '2'..='8' => 12,
+                    _ => 26,
+                };
+                let steps = [4, 4, 2, 1][usize::from(step == 1) + 2 * usize::from(step.abs() == 1)];
+                let bits =
+                    bits::choice(starts * steps * range.len() * step.unsigned_abs() as usize);
+                parts.push(Part::new(
+                    range,
+                    bits,
+                    Pattern::Run { ascending: step > 0 },
+                    Joint::Fresh,
+                ));
+            }
+        },
+    );
+    for unit in 2..=LONGEST_UNIT.min(glyphs.len() / 2) {
+        counters(glyphs.len(), unit, |at| step(at, unit), parts);
+    }
+    famous(plain, parts);
+}
+
+/// Units in which all characters move on by one (`a1b2c3`), or just one does (`10203040`).
+fn counters(
+    length: usize,
+    unit: usize,
+    step: impl Fn(usize) -> Option<i32>,
+    parts: &mut Vec<Part>,
+) {
+    let mut start = unit;
+    while start + unit <= length {
+        let (mut moved, mut total, mut end) = (0, 0, start);
+        while let Some(step) = (end < start + unit).then(|| step(end)).flatten() {
+            (moved, total, end) = (moved + step.abs(), total + step, end + 1);
+        }
+        let together = total.unsigned_abs() as usize == unit && step(start) == Some(total.signum());
+        if end < start + unit || moved != total.abs() || !(moved == 1 || together) {
+            start = if end < start + unit { end + 1 } else { start + 1 };
+            continue;
+        }
+        while end < length && step(end).is_some() && step(end) == step(end - unit) {
+            end += 1;
+        }
+        for range in trimmed(start..end, unit.max(SHORTEST)) {
+            let bits = 2.0 + bits::choice(range.len());
+            parts.push(Part::new(range, bits, Pattern::Run { ascending: total > 0 }, Joint::Echo));
+        }
+        start = (end - unit).max(start) + 1;
+    }
+}
+
+fn famous(plain: &[char], parts: &mut Vec<Part>) {
+    let digit = |at: usize| plain[at].is_ascii_digit().then_some(());
+    steady_stretches(0..plain.len(), digit, |digits, ()| {
+        for known in FAMOUS.iter().filter(|_| digits.len() >= SHORTEST_FAMOUS) {
+            for skipped in 0..2 {
+                let pairs = plain[digits.clone()].iter().zip(known.bytes().skip(skipped));
+                let length =
+                    pairs.take_while(|&(&typed, known)| typed == char::from(known)).count();
+                for range in trimmed(digits.start..digits.start + length, SHORTEST_FAMOUS) {
+                    let bits = bits::choice(2 * FAMOUS.len() * range.len());
+                    parts.push(Part::new(range, bits, Pattern::OrderedList, Joint::Fresh));
+                }
+            }
+        }
+    });
+}

@@ -1,0 +1,137 @@
+//! A password as the attackers see it: normalised, folded, and traceable to what was given.
+
+use std::iter::once;
+
+use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+use crate::fold;
+
+/// One character.
+#[derive(Clone, Copy)]
+pub struct Glyph {
+    /// As it stands after NFC.
+    pub raw: char,
+    /// Without case, accent or width.
+    pub plain: char,
+    pub upper: bool,
+    /// Folding took more than its case away.
+    pub accented: bool,
+    /// The code points of the given text that it comes from.
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Glyph {
+    /// The character in lower case, with its accent.
+    pub fn lower(self) -> char {
+        if self.raw.is_ascii() {
+            self.plain
+        } else {
+            self.raw.to_lowercase().next().unwrap_or(self.raw)
+        }
+    }
+
+    /// Whether it is a letter that has a capital form.
+    pub fn has_case(self) -> bool {
+        self.upper || self.plain.is_lowercase()
+    }
+
+    /// Another character in this one's place.
+    pub fn replaced(self, plain: char) -> Self {
+        Self { raw: plain, plain, accented: false, ..self }
+    }
+}
+
+/// The start of a text, up to a limit.
+pub struct Text {
+    pub glyphs: Vec<Glyph>,
+    /// Its code points after NFC, which is how NIST counts.
+    pub length: usize,
+    /// The code points that were read.
+    pub given: usize,
+    /// Whether there were more.
+    pub truncated: bool,
+}
+
+impl Text {
+    /// Reads at most `limit` code points.
+    pub fn new(text: &str, limit: usize) -> Self {
+        let cut = if text.len() > limit { text.char_indices().nth(limit) } else { None };
+        let text = cut.map_or(text, |(at, _)| &text[..at]);
+        let glyphs = Vec::with_capacity(text.len().min(limit));
+        let mut read = Self { glyphs, length: 0, given: 0, truncated: cut.is_some() };
+        if text.is_ascii() {
+            read.glyphs.extend(text.bytes().zip(0..).map(|(byte, start)| Glyph {
+                raw: byte.into(),
+                plain: byte.to_ascii_lowercase().into(),
+                upper: byte.is_ascii_uppercase(),
+                accented: false,
+                start,
+                end: start + 1,
+            }));
+            (read.length, read.given) = (text.len(), text.len());
+            return read;
+        }
+        // Normalising a cluster at a time keeps each character's place in the given text.
+        let mut from = 0;
+        for (at, _) in text.char_indices().skip(1).filter(|&(_, next)| starts_cluster(next)) {
+            read.push_cluster(&text[from..at]);
+            from = at;
+        }
+        read.push_cluster(&text[from..]);
+        read
+    }
+
+    fn push_cluster(&mut self, cluster: &str) {
+        let start = self.given as u32;
+        self.given += cluster.chars().count();
+        for raw in cluster.nfc() {
+            self.length += 1;
+            if is_decoration(raw) {
+                if let Some(last) = self.glyphs.last_mut() {
+                    last.accented = true;
+                }
+                continue;
+            }
+            let (plain, upper) = (fold::plain(raw), raw.is_uppercase());
+            let glyph = Glyph { raw, plain, upper, accented: false, start, end: self.given as u32 };
+            self.glyphs.push(Glyph { accented: glyph.lower() != plain, ..glyph });
+        }
+    }
+}
+
+fn starts_cluster(character: char) -> bool {
+    canonical_combining_class(character) == 0 && is_nfc_quick(once(character)) == IsNormalized::Yes
+}
+
+/// Loose accents and invisible characters, which must not hide a word.
+fn is_decoration(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{2060}'
+        | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn clusters_normalise_as_the_whole_does(
+            given in "[ae\u{301}\u{323}\u{1100}\u{1161}\u{11a8}\u{212b}\u{958}é]{0,12}"
+        ) {
+            let text = Text::new(&given, 100);
+            prop_assert_eq!(text.length, given.nfc().count());
+            prop_assert_eq!(text.given, given.chars().count());
+            let kept = given.nfc().filter(|&character| !is_decoration(character));
+            prop_assert!(text.glyphs.iter().map(|glyph| glyph.raw).eq(kept));
+        }
+    }
+}

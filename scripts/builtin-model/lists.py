@@ -1,0 +1,68 @@
+"""Merges the password lists of a data folder into one estimate of each password's frequency."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+# Each list's say in the mixture, and the number of accounts that its counts are out of.
+COUNTED = {
+    "top/pwdb.tsv": (0.40, 1e9),
+    "top/burnett.tsv": (0.15, 1e7),
+    "sites/phpbb.tsv": (0.15, 255e3),
+    "sites/myspace.tsv": (0.03, 41e3),
+    "sites/hotmail.tsv": (0.005, 9e3),
+}
+# These have an order but no counts, so they get Zipf's law.
+RANKED = {"top/chinese.txt": 0.05, "top/french.txt": 0.03, "top/languages/*.txt": 0.003}
+# This one is in alphabetical order, so each password gets a typical frequency for a top 100,000.
+UNORDERED = {"top/ncsc.txt": (0.10, 1e-6)}
+# A site's password is common only if this many of its accounts have it.
+LEAST_COUNT = 3
+# The most that one site adds to a frequency, so that its own name is no top password.
+SITE_LIMIT = 5e-6
+
+
+def lines(path: Path) -> list[str]:
+    """The lines of a file. Only a line feed ends one, since a password may hold other breaks."""
+    return [line for line in path.read_bytes().decode().replace("\r\n", "\n").split("\n") if line]
+
+
+def frequencies(data: Path) -> tuple[dict[str, float], set[str]]:
+    """The share of accounts that have each common password, and the passwords that are rare."""
+    common: defaultdict[str, float] = defaultdict(float)
+    rare: set[str] = set()
+    for name, (weight, accounts) in COUNTED.items():
+        for line in lines(data / name):
+            count, password = line.split("\t", 1)
+            if int(count) >= LEAST_COUNT:
+                # Small counts overstate a frequency (Good and Turing).
+                share = weight * (int(count) - 2) / accounts
+                common[password] += min(share, SITE_LIMIT) if name.startswith("sites/") else share
+            else:
+                rare.add(password)
+    for pattern, weight in RANKED.items():
+        for path in sorted(data.glob(pattern)):
+            for rank, password in enumerate(lines(path), 1):
+                common[password] += weight * 0.005 * rank**-0.8
+    for name, (weight, frequency) in UNORDERED.items():
+        for password in lines(data / name):
+            common[password] += weight * frequency
+    return dict(common), rare - common.keys()
+
+
+def for_table(common: dict[str, float]) -> Counter[str]:
+    """Counts in the order of the frequencies, none too small for the table."""
+    return Counter({password: LEAST_COUNT + round(1e10 * share) for password, share in common.items()})
+
+
+def for_training(common: dict[str, float], rare: set[str], words: set[str]) -> Counter[str]:
+    """Damped counts. The table knows the commonest passwords; the network must know the rest."""
+    counts = Counter(dict.fromkeys(rare | words, 1))
+    for password, share in common.items():
+        counts[password] = min(1 + round(4e6 * share), 900)
+    return counts
+
+
+def write(path: Path, counts: Counter[str]) -> None:
+    """Writes `count<TAB>password` lines in an order that depends on nothing else."""
+    rows = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    path.write_bytes("".join(f"{count}\t{password}\n" for password, count in rows).encode())
