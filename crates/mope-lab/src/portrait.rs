@@ -10,10 +10,10 @@ use crate::network::Network;
 use crate::training::{Silent, rng};
 use crate::walk;
 
-const PERPLEXITY: f32 = 30.0;
+const PERPLEXITY: f64 = 30.0;
 const EPOCHS: usize = 600;
 /// Barnes and Hut's trade of accuracy for speed, at its usual value.
-const THETA: f32 = 0.5;
+const THETA: f64 = 0.5;
 
 /// A password's classes of character: `a` and `A` for letters, `d` for digits, `s` for the rest.
 pub fn mask(password: &str) -> String {
@@ -47,7 +47,7 @@ pub fn draw(guesser: &dyn Guesser, draws: u32, seed: u64) -> Corpus {
 /// unless they are too few for one.
 pub fn state_map(network: &Network, passwords: &[&str], seed: u64) -> Option<Vec<[f64; 2]>> {
     // The method needs three times the perplexity in neighbours.
-    let perplexity = PERPLEXITY.min((passwords.len() / 4) as f32);
+    let perplexity = PERPLEXITY.min((passwords.len() / 4) as f64);
     let states = network.runner().last_states(passwords);
     if perplexity < 2.0 || !states.iter().all(|value| value.is_finite()) {
         return None;
@@ -55,13 +55,14 @@ pub fn state_map(network: &Network, passwords: &[&str], seed: u64) -> Option<Vec
     let rows: Vec<_> = states.chunks_exact(network.sizes().lstm).collect();
     let mut rng = rng(seed, "map", 0);
     let start: Vec<_> = (0..2 * rows.len()).map(|_| rng.random_range(-1e-4..1e-4)).collect();
-    let places = tSNE::<f32, &[f32], 2>::new(&rows)
+    // In `f32` the affinities of a far-off state underflow, and its point drifts away.
+    let places = tSNE::<f64, &[f32], 2>::new(&rows)
         .perplexity(perplexity)
         .epochs(EPOCHS)
         .initial_embedding(start)
-        .barnes_hut(THETA, |a, b| distance(a, b))
+        .barnes_hut(THETA, |a, b| distance(a, b).into())
         .embedding();
-    Some(places.as_chunks().0.iter().map(|place: &[f32; 2]| place.map(f64::from)).collect())
+    Some(places.as_chunks().0.to_vec())
 }
 
 /// An LSTM's width is a multiple of 16, and so many running sums let the compiler vectorise.

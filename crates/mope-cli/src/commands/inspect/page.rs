@@ -8,7 +8,7 @@ use mope::file::ModelFile;
 use mope_lab::corpus::Corpus;
 use mope_lab::model::{Kind, Model};
 use mope_lab::portrait::{self, mask, masks};
-use mope_lab::structure::Clusters;
+use mope_lab::structure::{Clustering, Clusters};
 use mope_lab::training::rng;
 use mope_report::lines::{Axis, Panel, Series, chart};
 use mope_report::scatter::{Group, Label, map};
@@ -74,7 +74,7 @@ fn portrait(model: &Model) -> Markup {
         }
         (section("Commonest masks", &masks_note, mask_table(&drawn).html()))
         @if let Some(clusters) = clusters {
-            (silhouettes(clusters))
+            (silhouettes(clusters, &drawn))
             (section("Clusters", clusters_note, cluster_table(clusters, &drawn).html()))
         }
     }
@@ -117,23 +117,25 @@ fn cluster_table(clusters: &Clusters, drawn: &Corpus) -> Table {
     table
 }
 
-fn silhouettes(clusters: &Clusters) -> Markup {
-    let line: Vec<_> = clusters.silhouettes().iter().map(|&(k, score)| [k as f64, score]).collect();
+fn silhouettes(clusters: &Clusters, drawn: &Corpus) -> Markup {
+    let (mut found, mut of) = (clusters.silhouettes().to_vec(), "training accounts");
+    // A recipe with a fixed number of clusters tried no other.
+    if found.len() < 2 && !drawn.is_empty() {
+        let every = Clustering { candidates: (5..=70).step_by(5).collect(), threshold: 0.0 };
+        found = Clusters::fit(drawn.iter(), &every, SEED).silhouettes().to_vec();
+        of = "drawn passwords";
+    }
+    let most = found.iter().map(|&(k, _)| k).max().unwrap_or_default();
+    let line = found.iter().map(|&(k, score)| [k as f64, score]).collect();
+    let series =
+        vec![Series { name: format!("mean silhouette of the {of}"), line, ..Series::default() }];
+    let (x, y) = (Axis::linear("Clusters", 0.0, most as f64), Axis::linear("Silhouette", 0.0, 1.0));
+    let picture = chart("Silhouette by k", &[Panel { title: String::new(), x, y, series }]);
     let note = format!(
         "The higher, the better the clusters stand apart. The model has {}.",
         clusters.count()
     );
-    let body = match line[..] {
-        [[first, _], .., [last, _]] => {
-            let x = Axis::linear("Clusters", first, last);
-            let series = vec![Series { name: "mean silhouette".into(), line, ..Series::default() }];
-            let y = Axis::linear("Silhouette", 0.0, 1.0);
-            chart("Silhouette by k", &[Panel { title: String::new(), x, y, series }]).html()
-        }
-        [[_, score]] => html! { p { "Only that number was tried: " (format!("{score:.3}")) "." } },
-        [] => html! {},
-    };
-    section("Silhouette by k", &note, body)
+    section("Silhouette by k", &note, picture.html())
 }
 
 /// The paper's Figure 1, from passwords that were drawn from the model or are real.
