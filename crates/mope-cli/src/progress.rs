@@ -37,7 +37,7 @@ impl Bar {
         if let Some(stage) = self.0.lock().expect("no thread panicked").take() {
             stage.bar.finish_and_clear();
             eprintln!(
-                "{}: done in {:.1} s{}",
+                "{}: done in {:.2} s{}",
                 stage.name,
                 stage.started.elapsed().as_secs_f64(),
                 stage.loss()

@@ -18,7 +18,7 @@ mod matrix;
 mod transformer;
 
 pub use adam::{Learner, Pace};
-pub use cpu::{Cpu, dispatch};
+pub use cpu::{Cpu, dispatch, softmax};
 #[cfg(feature = "cuda")]
 pub use cuda::Cuda;
 pub use device::{Device, DeviceError};

@@ -140,6 +140,7 @@ pub fn specialise(
     base: Network,
     corpus: &Corpus,
 ) -> Result<Mixture, Error> {
+    run.progress.begin("Clustering", 1);
     let clusters = Clusters::fit(corpus.iter(), &recipe.clustering, run.seed);
     let labels: Vec<_> =
         (0..corpus.len()).into_par_iter().map(|at| clusters.assign(corpus.get(at).0)).collect();

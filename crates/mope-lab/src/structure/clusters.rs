@@ -3,16 +3,24 @@
 use mope::file::{Error, ModelFile, Writer};
 use mope_nn::vectorised;
 use rayon::prelude::*;
-use rten_simd::SimdOp;
-use rten_vecmath::Softmax;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::kmeans::{self, Points};
+use super::kmeans ::{self, Points};
 use super::{FEATURES, Shape};
 
 /// There is at most one cluster for this many accounts, so that each expert has data to learn from.
 const ACCOUNTS_A_CLUSTER: f64 = 100.0;
+
+/// Centres that are measured at once.
+const LANES: usize = 8;
+/// Where the unused lanes of the last block lie: too far to get any weight.
+const FAR: f32 = 1e9;
+/// Prefixes that the gate takes through each of its passes together.
+const GATE_ROWS: usize = 32;
+
+/// [`LANES`] centres, a feature at a time.
+type Block = [[f32; LANES]; FEATURES];
 
 /// How the number of clusters is chosen.
 #[derive(Clone, Debug, Serialize)]
@@ -36,7 +44,7 @@ pub struct Clusters {
     mean: [f32; FEATURES],
     /// One over the standard deviation, or zero for a feature with no variance.
     scale: [f32; FEATURES],
-    centres: Points,
+    centres: Vec<Block>,
     shares: Vec<f64>,
     silhouettes: Vec<(usize, f64)>,
 }
@@ -90,7 +98,7 @@ impl Clusters {
         Self {
             mean,
             scale,
-            centres: Points::from_rows(&chosen.centres.concat(), FEATURES),
+            centres: blocks(&chosen.centres.concat()),
             shares: sizes.iter().map(|size| size / total).collect(),
             silhouettes: candidates.into_iter().zip(scores).collect(),
         }
@@ -113,47 +121,75 @@ impl Clusters {
 
     /// A cluster's mean features, in their own units.
     pub fn centre(&self, cluster: usize) -> [f32; FEATURES] {
-        let centre = self.centres.row(cluster);
+        let centre = self.standard_centre(cluster);
         std::array::from_fn(|at| {
             self.mean[at] + if self.scale[at] > 0.0 { centre[at] / self.scale[at] } else { 0.0 }
         })
     }
 
+    fn standard_centre(&self, cluster: usize) -> [f32; FEATURES] {
+        self.centres[cluster / LANES].map(|feature| feature[cluster % LANES])
+    }
+
     /// The cluster whose centre is nearest.
     pub fn assign(&self, password: &str) -> usize {
-        let mut distances = vec![0.0; self.count()];
-        vectorised!({ self.distances(Shape::of(password.as_bytes()), &mut distances) });
-        (0..distances.len())
-            .min_by(|&a, &b| distances[a].total_cmp(&distances[b]))
-            .expect("there is a cluster")
+        let mut nearness = vec![[0.0; LANES]; self.centres.len()];
+        vectorised!({ self.nearness(Shape::of(password.as_bytes()), &mut nearness) });
+        let nearness = nearness.as_flattened();
+        (0..self.count()).min_by(|&a, &b| nearness[b].total_cmp(&nearness[a])).expect("there is a cluster")
     }
 
     /// The centre-distance gate: for each shape, a row of weights for the clusters that sums to one.
     /// Weights below `1 / (k · beta)` are cut to zero; `beta` is at least 1, so one always remains.
     pub fn gate(&self, shapes: &[Shape], beta: f32, weights: &mut [f32]) {
         let cut = (self.count() as f32 * beta).recip() * (1.0 - 1e-5);
+        let (count, blocks) = (self.count(), self.centres.len());
+        let mut padded = vec![[0.0; LANES]; blocks * shapes.len().min(GATE_ROWS)];
         vectorised!({
-            for (&shape, row) in shapes.iter().zip(weights.chunks_exact_mut(self.count())) {
-                self.distances(shape, row);
-                row.iter_mut().for_each(|distance| *distance = -*distance);
-                Softmax::new_mut(row).dispatch();
-                row.iter_mut()
-                    .for_each(|weight| *weight = if *weight < cut { 0.0 } else { *weight });
-                let scale = rten_vecmath::Sum::new(row).dispatch().recip();
-                row.iter_mut().for_each(|weight| *weight *= scale);
+            for (shapes, weights) in shapes.chunks(GATE_ROWS).zip(weights.chunks_mut(GATE_ROWS * count)) {
+                let padded = &mut padded[..blocks * shapes.len()];
+                for (&shape, row) in shapes.iter().zip(padded.chunks_exact_mut(blocks)) {
+                    self.nearness(shape, row);
+                }
+                mope_nn::softmax(padded.as_flattened_mut(), blocks * LANES);
+                for (row, weights) in padded.chunks_exact_mut(blocks).zip(weights.chunks_exact_mut(count)) {
+                    let mut sums = [0.0; LANES];
+                    for block in &mut *row {
+                        for (weight, sum) in block.iter_mut().zip(&mut sums) {
+                            *weight = if *weight < cut { 0.0 } else { *weight };
+                            *sum += *weight;
+                        }
+                    }
+                    let scale = sums.iter().sum::<f32>().recip();
+                    for (weight, kept) in weights.iter_mut().zip(row.as_flattened()) {
+                        *weight = kept * scale;
+                    }
+                }
             }
         });
     }
 
+    /// Minus the distance to each centre.
     #[inline(always)]
-    fn distances(&self, shape: Shape, out: &mut [f32]) {
-        self.centres.distances(&standardise(shape.features(), &self.mean, &self.scale), out);
+    fn nearness(&self, shape: Shape, out: &mut [[f32; LANES]]) {
+        let point = standardise(shape.features(), &self.mean, &self.scale);
+        for (out, block) in out.iter_mut().zip(&self.centres) {
+            let mut sums = [0.0_f32; LANES];
+            for (centres, value) in block.iter().zip(point) {
+                for (sum, centre) in sums.iter_mut().zip(centres) {
+                    *sum += (centre - value) * (centre - value);
+                }
+            }
+            for (out, sum) in out.iter_mut().zip(sums) {
+                *out = -sum.sqrt();
+            }
+        }
     }
 
     /// Adds the clusters to a file.
     pub fn write(&self, writer: &mut Writer) {
         let centres: Vec<_> =
-            (0..self.count()).flat_map(|cluster| self.centres.row(cluster)).collect();
+            (0..self.count()).flat_map(|cluster| self.standard_centre(cluster)).collect();
         let (tried, scores): (Vec<_>, Vec<_>) =
             self.silhouettes.iter().map(|&(k, score)| (k as u32, score)).unzip();
         writer.put_list("clusters.mean", &self.mean);
@@ -176,14 +212,19 @@ impl Clusters {
         Ok(Self {
             mean: vector("clusters.mean")?,
             scale: vector("clusters.scale")?,
-            centres: Points::from_rows(
-                &file.get("clusters.centres", &[shares.len(), FEATURES])?,
-                FEATURES,
-            ),
+            centres: blocks(&file.get("clusters.centres", &[shares.len(), FEATURES])?),
             shares,
             silhouettes: tried.into_iter().map(|k| k as usize).zip(scores).collect(),
         })
     }
+}
+
+/// Rearranges centres that come a row each.
+fn blocks(centres: &[f32]) -> Vec<Block> {
+    let block = |rows: &[f32]| {
+        std::array::from_fn(|at| std::array::from_fn(|lane| rows.get(lane * FEATURES + at).copied().unwrap_or(FAR)))
+    };
+    centres.chunks(LANES * FEATURES).map(block).collect()
 }
 
 #[inline(always)]

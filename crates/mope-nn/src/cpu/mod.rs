@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rten_simd::SimdOp;
 
 pub use self::elementwise::dispatch;
+pub use self::softmax::softmax;
 use self::elementwise::{adam, add};
 use self::memory::{Buffer, read, write};
 use crate::device::{AdamStep, Cell, CellBackward, Factor, HostValues, Onto, Packed, Right};
@@ -147,7 +148,8 @@ impl Device for Cpu {
     }
 
     fn softmax(&self, logits: ViewMut) {
-        softmax::Rows(logits).dispatch();
+        let cols = logits.cols;
+softmax(write(logits), cols);
     }
 
     fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<Teacher>) -> f64 {

@@ -1,21 +1,70 @@
 //! Softmax, and the losses that are fused with it.
 
-use rten_simd::{Isa, SimdOp};
-use rten_vecmath::Softmax;
+use rten_simd::ops::{BitOps, NumOps};
+use rten_simd::{Isa, SimdOp, SimdUnaryOp};
+use rten_vecmath::Exp;
 
 use super::memory::{read, write};
 use crate::{Targets, Teacher, ViewMut};
 
-pub struct Rows<'a>(pub ViewMut<'a>);
+/// The most lanes that a SIMD vector has.
+const MOST_LANES: usize = 16;
+
+/// Replaces each row of `cols` values in the host's memory by its softmax.
+pub fn softmax(values: &mut [f32], cols: usize) {
+    Rows { values, cols }.dispatch();
+}
+
+/// `rten-vecmath` has one, but its search for the maximum is not inlined, and on rows as short as
+/// ours that takes as long as the rest.
+#[inline(always)]
+fn softmax_row<I: Isa>(isa: I, row: &mut [f32]) {
+    let (ops, lanes) = (isa.f32(), isa.f32().len());
+    let (body, rest) = row.split_at_mut(row.len() - row.len() % lanes);
+    let mut padded = [f32::MIN; MOST_LANES];
+    if !rest.is_empty() {
+        padded[..rest.len()].copy_from_slice(rest);
+    }
+    let mut most = ops.load(&padded);
+    for chunk in body.chunks_exact(lanes) {
+        most = ops.max(most, ops.load(chunk));
+    }
+    let mut highest = [f32::MIN; MOST_LANES];
+    ops.store(most, &mut highest);
+    let most = ops.splat(highest[..lanes].iter().fold(f32::MIN, |a, &b| if b > a { b } else { a }));
+
+    let mut sum = ops.zero();
+    for chunk in body.chunks_exact_mut(lanes) {
+        let power = Exp::apply(isa, ops.sub(ops.load(chunk), most));
+        sum = ops.add(sum, power);
+        ops.store(power, chunk);
+    }
+    if !rest.is_empty() {
+        let power = Exp::apply(isa, ops.sub(ops.load(&padded), most));
+        sum = ops.add(sum, power);
+        ops.store(power, &mut padded);
+    }
+    let scale = ops.sum(sum).recip();
+    for chunk in body.chunks_exact_mut(lanes) {
+        ops.store(ops.mul(ops.load(chunk), ops.splat(scale)), chunk);
+    }
+    for (value, power) in rest.iter_mut().zip(padded) {
+        *value = power * scale;
+    }
+}
+
+struct Rows<'a> {
+    values: &'a mut [f32],
+    cols: usize,
+}
 
 impl SimdOp for Rows<'_> {
     type Output = ();
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
-        let cols = self.0.cols;
-        for row in write(self.0).chunks_exact_mut(cols) {
-            Softmax::new_mut(row).eval(isa);
+        for row in self.values.chunks_exact_mut(self.cols) {
+            softmax_row(isa, row);
         }
     }
 }
@@ -51,7 +100,7 @@ impl SimdOp for Loss<'_> {
                     teacher.temperature,
                 );
             }
-            Softmax::new_mut(row).eval(isa);
+            softmax_row(isa, row);
             for &(label, weight) in labels {
                 loss -= f64::from(weight * row[label as usize].max(f32::MIN_POSITIVE).ln());
             }
@@ -77,5 +126,5 @@ fn soften<I: Isa>(isa: I, out: &mut [f32], logits: &[f32], temperature: f32) {
     for (out, logit) in out.iter_mut().zip(logits) {
         *out = logit / temperature;
     }
-    Softmax::new_mut(out).eval(isa);
+    softmax_row(isa, out);
 }

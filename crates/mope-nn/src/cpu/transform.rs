@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_vecmath::{Erf, Exp, Gelu, Softmax};
+use rten_vecmath::{Erf, Exp, Gelu};
 
 use super::memory::{read, write};
 use crate::{Transform, View, ViewMut, vectorised};
@@ -173,7 +173,8 @@ impl Head {
         for other in self.rows() {
             weights.push(dot(&input[self.query(row)], &input[self.key(other)]) * self.scale());
         }
-        Softmax::new_mut(weights).dispatch();
+        let length = weights.len();
+super::softmax(weights, length);
     }
 }
 
