@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::kmeans ::{self, Points};
+use super::kmeans::{self, Points};
 use super::{FEATURES, Shape};
 
 /// There is at most one cluster for this many accounts, so that each expert has data to learn from.
@@ -136,7 +136,9 @@ impl Clusters {
         let mut nearness = vec![[0.0; LANES]; self.centres.len()];
         vectorised!({ self.nearness(Shape::of(password.as_bytes()), &mut nearness) });
         let nearness = nearness.as_flattened();
-        (0..self.count()).min_by(|&a, &b| nearness[b].total_cmp(&nearness[a])).expect("there is a cluster")
+        (0..self.count())
+            .min_by(|&a, &b| nearness[b].total_cmp(&nearness[a]))
+            .expect("there is a cluster")
     }
 
     /// The centre-distance gate: for each shape, a row of weights for the clusters that sums to one.
@@ -146,13 +148,17 @@ impl Clusters {
         let (count, blocks) = (self.count(), self.centres.len());
         let mut padded = vec![[0.0; LANES]; blocks * shapes.len().min(GATE_ROWS)];
         vectorised!({
-            for (shapes, weights) in shapes.chunks(GATE_ROWS).zip(weights.chunks_mut(GATE_ROWS * count)) {
+            for (shapes, weights) in
+                shapes.chunks(GATE_ROWS).zip(weights.chunks_mut(GATE_ROWS * count))
+            {
                 let padded = &mut padded[..blocks * shapes.len()];
                 for (&shape, row) in shapes.iter().zip(padded.chunks_exact_mut(blocks)) {
                     self.nearness(shape, row);
                 }
                 mope_nn::softmax(padded.as_flattened_mut(), blocks * LANES);
-                for (row, weights) in padded.chunks_exact_mut(blocks).zip(weights.chunks_exact_mut(count)) {
+                for (row, weights) in
+                    padded.chunks_exact_mut(blocks).zip(weights.chunks_exact_mut(count))
+                {
                     let mut sums = [0.0; LANES];
                     for block in &mut *row {
                         for (weight, sum) in block.iter_mut().zip(&mut sums) {
@@ -222,7 +228,9 @@ impl Clusters {
 /// Rearranges centres that come a row each.
 fn blocks(centres: &[f32]) -> Vec<Block> {
     let block = |rows: &[f32]| {
-        std::array::from_fn(|at| std::array::from_fn(|lane| rows.get(lane * FEATURES + at).copied().unwrap_or(FAR)))
+        std::array::from_fn(|at| {
+            std::array::from_fn(|lane| rows.get(lane * FEATURES + at).copied().unwrap_or(FAR))
+        })
     };
     centres.chunks(LANES * FEATURES).map(block).collect()
 }

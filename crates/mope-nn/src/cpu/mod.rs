@@ -13,9 +13,9 @@ use rayon::prelude::*;
 use rten_simd::SimdOp;
 
 pub use self::elementwise::dispatch;
-pub use self::softmax::softmax;
 use self::elementwise::{adam, add};
 use self::memory::{Buffer, read, write};
+pub use self::softmax::softmax;
 use crate::device::{AdamStep, Cell, CellBackward, Factor, HostValues, Onto, Packed, Right};
 use crate::{
     Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, Transform, View, ViewMut,
@@ -149,7 +149,7 @@ impl Device for Cpu {
 
     fn softmax(&self, logits: ViewMut) {
         let cols = logits.cols;
-softmax(write(logits), cols);
+        softmax(write(logits), cols);
     }
 
     fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<Teacher>) -> f64 {

@@ -174,7 +174,7 @@ impl Head {
             weights.push(dot(&input[self.query(row)], &input[self.key(other)]) * self.scale());
         }
         let length = weights.len();
-super::softmax(weights, length);
+        super::softmax(weights, length);
     }
 }
 
