@@ -1,6 +1,7 @@
 //! The meter: the cheapest of several attackers.
 
 use std::borrow::Cow;
+use std::f64::consts::LOG2_10;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
@@ -12,6 +13,7 @@ use crate::patterns::details::Lexicon;
 use crate::policy::Facts;
 use crate::text::Text;
 use crate::tuning::HEAD;
+use crate::tweak::{self, TweakModel};
 use crate::{Estimate, ModelId, Pattern, Policy, advice, bits, estimate, explain};
 
 /// The most code points that are rated. Of a longer password this many are, and the result is
@@ -41,6 +43,8 @@ pub struct Meter {
     id: ModelId,
     model: Arc<Model>,
     words: Arc<Lexicon>,
+    /// Takes the place of the built-in tweak model.
+    tweaks: Option<Arc<TweakModel>>,
 }
 
 impl Meter {
@@ -67,7 +71,7 @@ impl Meter {
     ) -> Result<Self, file::Error> {
         let file = ModelFile::parse(bytes)?;
         let model = Arc::new(Model::get(&file, keep)?);
-        Ok(Self { id: ModelId::new(&file.id()), model, words: Arc::default() })
+        Ok(Self { id: ModelId::new(&file.id()), model, words: Arc::default(), tweaks: None })
     }
 
     /// This meter with an application's own words added, likeliest first: a site's name, its
@@ -77,6 +81,12 @@ impl Meter {
         let mut meter = self.clone();
         Arc::make_mut(&mut meter.words).extend(words, false);
         meter
+    }
+
+    /// This meter with another model of how a [`previous`](Options::previous) password is changed.
+    #[must_use]
+    pub fn with_tweaks(&self, tweaks: TweakModel) -> Self {
+        Self { tweaks: Some(Arc::new(tweaks)), ..self.clone() }
     }
 
     /// The model's id.
@@ -99,8 +109,15 @@ impl Meter {
     /// Rates a password. This cannot fail.
     pub fn estimate(&self, password: &str, options: &Options<'_>) -> Estimate {
         let text = Text::new(password, MAX_LENGTH);
-        let (guess, listed) = self.attack(&text, options.user_inputs);
-        let facts = Facts::new(&text, &guess, listed.is_some());
+        let (mut guess, listed) = self.attack(&text, options.user_inputs);
+        let mut facts = Facts::new(&text, &guess, listed.is_some());
+        if let Some(old) = options.previous.filter(|old| !old.is_empty()) {
+            let log10 = self.as_tweak(old, password, options.user_inputs);
+            facts.tweaked = estimate::score(log10) < 2;
+            if log10 < bits::log10(guess.bits) {
+                guess = Guess::whole(&text, (log10 * LOG2_10) as f32, Pattern::Tweak);
+            }
+        }
 
         let mut estimate = Estimate::new(bits::log10(guess.bits), self.id);
         estimate.truncated = text.truncated;
@@ -111,6 +128,19 @@ impl Meter {
         estimate.explanation =
             options.explain.then(|| explain::explain(&self.model, &text, &guess));
         estimate
+    }
+
+    /// The logarithm of the guesses that an attacker needs who starts from the old password.
+    fn as_tweak(&self, old: &str, new: &str, user_inputs: &[&str]) -> f64 {
+        let rate = |fresh: &str| {
+            bits::log10(self.attack(&Text::new(fresh, MAX_LENGTH), user_inputs).0.bits)
+        };
+        tweak::guesses_log10(
+            self.tweaks.as_deref().or_else(|| TweakModel::builtin()),
+            old,
+            new,
+            &rate,
+        )
     }
 
     /// The cheapest guess, and the password's rank if it is a common one.

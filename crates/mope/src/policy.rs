@@ -81,6 +81,7 @@ messages! {
         TooShortForMfa "tooShortForMfa" "A password needs at least 8 characters.",
         Common "common" "This is a common password, or among the first that attackers try.",
         UserInputs "userInputs" "This is made of details of your account or of this site.",
+        Previous "similarToPrevious" "This is too close to your previous password.",
         LowScore "lowScore" "This password is too easy to guess.",
         Breached "pwned" "This password has appeared in a data breach.",
         Blocklisted "blocklisted" "This password is on your organisation's blocklist.",
@@ -95,6 +96,8 @@ pub(crate) struct Facts {
     common: bool,
     /// The whole password derives from account details or the application's words.
     personal: bool,
+    /// It is among the first million tweaks of the previous password.
+    pub(crate) tweaked: bool,
 }
 
 impl Facts {
@@ -114,6 +117,7 @@ impl Facts {
             length: text.length,
             common: listed || (score < 2 && !personal && text.given > 0),
             personal,
+            tweaked: false,
         }
     }
 }
@@ -137,6 +141,9 @@ impl Policy {
             }
             if facts.personal {
                 verdict.refuse(Refusal::UserInputs);
+            }
+            if facts.tweaked {
+                verdict.refuse(Refusal::Previous);
             }
         }
         if self.min_score.is_some_and(|least| score < least) {

@@ -38,6 +38,11 @@ fn every_kind_trains_guesses_and_is_evaluated() {
         mope(&["tweaks", "--count", "2", "--model", &student], "most").ok(),
         "most\nmost!\n"
     );
+    let check = |own: &[&str]| {
+        let run = mope(&[&["check", "--previous", "--json"], own].concat(), "qzvkw77\nqzvkw7\n");
+        run.json_lines()[0]["guesses_log10"].as_f64().unwrap()
+    };
+    assert!(check(&["--tweak-model", &student]) < check(&[]));
     let baseline = mope(&["distill", &folder.path("targuess"), &train, "-o", &student], "");
     assert!(baseline.error().contains("only the default online mixture"));
     assert!(mope(&["check", "--model", &teacher], "x").error().contains("online-mope"));

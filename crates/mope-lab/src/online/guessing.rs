@@ -14,7 +14,7 @@ pub const MOST_GUESSES: usize = 10_000;
 pub const DECADES: u32 = 3;
 
 /// Guess number `n` tends to have about this probability over `n`, so the first floor often does.
-const FIRST_FLOOR: f32 = 0.01;
+const FIRST_FLOOR: f32 = 0.012;
 const LOWEST_FLOOR: f32 = 1e-24;
 /// Of a password that is too long, this many characters of the start stay in view, and the end.
 const HEAD: usize = 8;

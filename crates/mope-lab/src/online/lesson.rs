@@ -54,7 +54,7 @@ pub(super) struct Course<'a> {
     /// The most threads that share one batch.
     pub lanes: usize,
     pub pairs: &'a Pairs,
-    /// Pairs by which to stop early and keep the best epoch. There may be none.
+    /// Pairs whose loss is reported after each epoch. There may be none.
     pub held_out: &'a Pairs,
 }
 
@@ -118,6 +118,7 @@ impl Lesson for Changes<'_> {
         let bits = parts.map(|part| (self.backward)(part, &mut unused)).sum::<f64>() / LN_2;
         let epoch = learner.steps() / self.steps_an_epoch();
         run.progress.note(&format!("Epoch {epoch}: {bits:.3} bits on held-out pairs"));
-        Some(bits)
+        // Never a reason to stop: under a falling rate the loss wanders, and drops most at the end.
+        None
     }
 }

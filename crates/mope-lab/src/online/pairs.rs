@@ -13,7 +13,7 @@ pub const MAX_LENGTH: usize = 32;
 const LEAST_PAIRS: usize = 20;
 /// Where pairs are held out, it is one stem in this many.
 const HELD_OUT_OF: u64 = 40;
-/// Fewer held-out pairs than this would stop training by chance.
+/// Fewer held-out pairs than this would say little.
 const LEAST_HELD_OUT: usize = 100;
 
 /// An old password, the new one, and the path between them.

@@ -73,8 +73,8 @@ pub struct Recipe {
     pub schedule: Schedule,
     /// The share of activations that is dropped.
     pub dropout: f32,
-    /// Whether some stems are held out, by which to keep the best epoch.
-    pub stop_early: bool,
+    /// Whether some stems are held out, to report their loss after each epoch.
+    pub hold_out: bool,
     /// PassBERT's schedule on masked passwords, which comes first.
     pub masking: Schedule,
     /// A mixture's experts.
@@ -97,7 +97,7 @@ impl Recipe {
             architecture,
             schedule: Schedule::constant(25, 128, rate),
             dropout,
-            stop_early: false,
+            hold_out: false,
             masking: Schedule::constant(5, 128, 1e-4),
             experts: Experts {
                 clustering: Clustering::paper(0.5),
@@ -119,13 +119,13 @@ impl Recipe {
 
     /// The best that we have measured, for this many pairs. Each network gets about the same time.
     pub fn best(kind: Kind, pairs: u64) -> Self {
-        let sizes = StackSizes { embedding: 48, lstm: 128, layers: 1 };
+        let sizes = StackSizes { embedding: 48, lstm: 144, layers: 1 };
         let bert = BertSizes { layers: 2, width: 64, heads: 2, feed_forward: 128 };
-        let cursor = CursorSizes { embedding: 32, lstm: 96, dense: 192 };
+        let cursor = CursorSizes { embedding: 32, lstm: 112, dense: 128 };
         let (architecture, epochs, rate, dropout) = match kind {
-            Kind::Mope => (Architecture::Cursor(cursor), 8, 6e-3, 0.1),
-            Kind::Pass2path => (Architecture::Pass2path(sizes), 8, 8e-3, 0.2),
-            Kind::Passbert => (Architecture::Passbert(bert), 6, 5e-3, 0.0),
+            Kind::Mope => (Architecture::Cursor(cursor), 16, 6e-3, 0.1),
+            Kind::Pass2path => (Architecture::Pass2path(sizes), 18, 8e-3, 0.2),
+            Kind::Passbert => (Architecture::Passbert(bert), 10, 5e-3, 0.0),
             Kind::Targuess => (Architecture::Targuess, 1, 0.0, 0.0),
         };
         let tuning = Schedule { weight_decay: 0.0, ..falling(1, 5e-4, pairs) };
@@ -133,7 +133,7 @@ impl Recipe {
             architecture,
             schedule: falling(epochs, rate, pairs),
             dropout,
-            stop_early: true,
+            hold_out: true,
             masking: falling(1, 3e-3, pairs),
             experts: Experts {
                 clustering: Clustering { candidates: vec![8, 12, 16], threshold: 0.5 },

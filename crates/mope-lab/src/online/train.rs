@@ -17,11 +17,8 @@ use crate::training::{Error, Run};
 /// Trains a model of the recipe's kind.
 pub fn train(run: &Run, recipe: &Recipe, pairs: &Pairs) -> Result<Model, Error> {
     pairs.check()?;
-    let (held_out, rest) = if recipe.stop_early {
-        pairs.hold_out(run.seed)
-    } else {
-        (Pairs::default(), pairs.clone())
-    };
+    let (held_out, rest) =
+        if recipe.hold_out { pairs.hold_out(run.seed) } else { (Pairs::default(), pairs.clone()) };
     let course = Course {
         run,
         name: "base",

@@ -25,7 +25,7 @@ const EDITS_A_PLACE: f64 = 191.0;
 
 /// The logarithm of the new password's rank among the tweaks of the old, or infinity if it is none.
 /// `rate` gives the logarithm of the guesses that a text takes on its own.
-pub fn guesses_log10(
+pub(crate) fn guesses_log10(
     model: Option<&TweakModel>,
     old: &str,
     new: &str,

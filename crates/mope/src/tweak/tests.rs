@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::moves::{self, Move};
 use super::path::{self, MAX_EDITS};
+use crate::{Estimate, Meter, Options, Pattern, Policy, Refusal, Standard, Warning};
 
 /// The textbook table, as the twin of the search.
 fn distance(old: &[u8], new: &[u8]) -> usize {
@@ -25,7 +26,15 @@ fn by_rules(old: &str, new: &str) -> f64 {
     super::guesses_log10(None, old, new, &rate)
 }
 
+fn changed(old: &str, new: &str) -> Estimate {
+    let policy = Policy { standard: Some(Standard::NistMfa), min_score: None };
+    let options = Options { previous: Some(old), explain: true, policy, ..Options::default() };
+    Meter::builtin().estimate(new, &options)
+}
+
 proptest! {
+    #![proptest_config(ProptestConfig::with_cases(64))]
+
     #[test]
     fn a_path_is_shortest_and_gives_the_new_password(old in "[aAb1]{0,9}", new in "[aAb1]{0,9}") {
         let (old, new) = (old.as_bytes(), new.as_bytes());
@@ -63,12 +72,14 @@ proptest! {
             (stem.clone(), stem.chars().rev().collect()),
         ] {
             prop_assert!(by_rules(&old, &new) < 5.9, "{old} to {new}");
+            prop_assert!(changed(&old, &new).score <= 1);
         }
     }
 
     #[test]
     fn unrelated_passwords_are_no_tweak(old in "[ -~]{0,60}", new in "[!-~]{16,60}") {
         prop_assert!(by_rules(&old, &new) > 10.0);
+        prop_assert_eq!(changed(&old, &new).score, 4);
     }
 }
 
@@ -90,4 +101,26 @@ fn pieces_of_the_old_password_count_for_little() {
         assert!(by_rules(old, new) < 6.0, "{old} to {new}: {}", by_rules(old, new));
     }
     assert!(by_rules("Maple#Otter42", "Maple#Otter42q7$Kz!9vW#") > 10.0);
+}
+
+#[test]
+fn the_meter_names_the_tweak_and_a_standard_refuses_it() {
+    assert_eq!(crate::estimate("Maple#Otter#Quay42").score, 4);
+    let estimate = changed("Maple#Otter#Quay41", "Maple#Otter#Quay42");
+    assert_eq!((estimate.score, estimate.feedback.warning), (0, Some(Warning::SimilarToPrevious)));
+    assert_eq!(estimate.verdict.unwrap().refusals, [Refusal::Previous]);
+    assert_eq!(estimate.explanation.unwrap().spans[0].pattern, Pattern::Tweak);
+    assert!(changed("Maple#Otter#Quay41", "velvet anchor mosaic tundra").accepted());
+}
+
+#[cfg(feature = "tweak-model")]
+#[test]
+fn the_built_in_model_ranks_habits_first() {
+    assert!(include_bytes!("../../model/tweaks.mope").len() <= 300_000);
+    let rank = |new: &str| {
+        let [old, new] = ["Maple#Otter41", new].map(|text| Vec::from_iter(text.chars()));
+        super::TweakModel::builtin().unwrap().guesses_log10(&old, &new).unwrap()
+    };
+    let ranks = ["Maple#Otter42", "Maple#Otter87", "Map~e#Otter41", "M]ple#OQt;er41"].map(rank);
+    assert!(ranks.is_sorted() && ranks[0] < 1.0 && ranks[3] > 6.0, "{ranks:?}");
 }

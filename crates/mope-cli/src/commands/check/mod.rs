@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mope::tweak::TweakModel;
 use mope::{MAX_USER_INPUT_LENGTH, MAX_USER_INPUTS, Options, Policy, Standard};
 
 use crate::screen::ScreenArgs;
@@ -32,6 +33,9 @@ pub struct Args {
     /// Read the old password first, and rate the new one against it
     #[arg(long)]
     previous: bool,
+    /// A tweak model from mope distill [default: the built-in one]
+    #[arg(long, value_name = "M", requires = "previous")]
+    tweak_model: Option<PathBuf>,
     /// Refuse a password that scores less, from 0 to 4
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=4))]
     min_score: Option<u8>,
@@ -62,7 +66,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let samba_names = samba::account_names();
     let user_inputs: Vec<_> = samba_names.iter().map(String::as_str).chain(user_inputs).collect();
-    let (meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
+    let (mut meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
+    if let Some(path) = &args.tweak_model {
+        meter = meter.with_tweaks(crate::model::open(path, TweakModel::read)?);
+    }
     let (previous, password) = if args.previous {
         let [previous, password] = prompt::passwords(["Old password: ", "New password: "])?;
         (Some(previous), password)
