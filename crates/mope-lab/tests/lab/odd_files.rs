@@ -2,10 +2,12 @@
 //! the fuzz target share this file.
 
 use mope::file::ModelFile;
+use mope::tweak::TweakModel;
 use mope_lab::corpus::Corpus;
 use mope_lab::model::{Kind, Model};
 use mope_lab::network::Sizes;
 use mope_lab::offline::{self, Recipe};
+use mope_lab::online::{self, Architecture, BertSizes, CursorSizes, Pairs, StackSizes};
 use mope_lab::training::{Run, Silent};
 use mope_lab::walk;
 use rand::seq::IndexedRandom;
@@ -22,7 +24,9 @@ pub fn tiny_models() -> Vec<(String, Vec<u8>)> {
     let stems = ["owl", "Elk", "7", "a!"];
     let corpus: Corpus =
         (0..40).map(|n| (format!("{}{}", stems[n % 4], n * 3), 1 + n as u64 % 5)).collect();
-    let mut files = Vec::new();
+    let tweaks = include_bytes!("../../../mope/model/tweaks.mope");
+    let mut files = vec![("tweaks".into(), tweaks.to_vec())];
+    files.extend(online_models(&corpus));
     let best = Kind::TRAINED.map(|kind| (kind, "best", Recipe::best(corpus.len())));
     for (kind, preset, mut recipe) in
         best.into_iter().chain([(Kind::Mope, "paper", Recipe::paper())])
@@ -37,15 +41,42 @@ pub fn tiny_models() -> Vec<(String, Vec<u8>)> {
     files
 }
 
+fn online_models(corpus: &Corpus) -> Vec<(String, Vec<u8>)> {
+    let changed: Vec<_> = corpus.iter().map(|(old, _)| (old, format!("{old}1"))).collect();
+    let (pairs, _) = Pairs::usable(changed.iter().map(|(old, new)| (*old, new.as_str())));
+    let sizes = StackSizes { embedding: 2, lstm: 16, layers: 1 };
+    let architectures = [
+        Architecture::Cursor(CursorSizes { embedding: 2, lstm: 16, dense: 4 }),
+        Architecture::Edits { sizes, beam: 4 },
+        Architecture::Pass2path(sizes),
+        Architecture::Passbert(BertSizes { layers: 1, width: 4, heads: 2, feed_forward: 4 }),
+        Architecture::Targuess,
+    ];
+    let train = |(index, architecture): (usize, Architecture)| {
+        let best = online::Recipe::best(architecture.kind(), pairs.total()).with_epochs(Some(1));
+        let mut recipe = online::Recipe { architecture, ..best };
+        recipe.experts.clustering.candidates = vec![2];
+        let model = online::train(&Run::quiet(1), &recipe, &pairs).unwrap();
+        (format!("online-{index}"), model.to_bytes())
+    };
+    architectures.into_iter().enumerate().map(train).collect()
+}
+
 /// Opens the file with every loader, uses what opens, and says whether anything did.
 pub fn open_and_use(bytes: &[u8]) -> bool {
     let Ok(file) = ModelFile::parse(bytes) else { return false };
     if let Ok(model) = Model::read(&file, &mope_nn::Cpu) {
         assert_eq!(model.score(&PASSWORDS).len(), PASSWORDS.len());
         walk::sample(model.guesser(), 2, 1, &Silent);
-        return true;
+    } else if let Ok(model) = online::Model::read(&file, &mope_nn::Cpu) {
+        assert!(online::guesses(&model, "ow1", 2).len() <= 2);
+    } else if let Ok(model) = TweakModel::read(&file) {
+        let rank = model.guesses_log10(&['o', 'w', '1'], &['O', 'w', '2', '!']);
+        assert!(rank.is_none_or(|rank| !rank.is_nan()));
+    } else {
+        return false;
     }
-    false
+    true
 }
 
 /// Makes the checksum match whatever comes before it.
