@@ -1,5 +1,6 @@
 //! A finished audit, entry by entry.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use mope::{ModelId, Warning};
@@ -9,6 +10,10 @@ use serde::Serialize;
 use crate::rating::Rating;
 use crate::reuse::Reuse;
 use crate::tally::Tally;
+
+/// A password that this many accounts share, such as a site's name or a help desk's default, is
+/// urgent however hard it looks to guess.
+const WIDELY_SHARED: u64 = 10;
 
 /// A finished audit. It holds no password unless the auditor was told to reveal them.
 pub struct Audit {
@@ -57,7 +62,7 @@ impl Texts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Priority {
-    /// It is breached, blocklisted or under 10⁶ guesses.
+    /// It is breached, blocklisted, under 10⁶ guesses, or shared by ten accounts or more.
     High,
     /// It is reused, or under 10⁸ guesses.
     Medium,
@@ -129,8 +134,9 @@ impl Audit {
         let Record { line, count, rating } = self.records[entry];
         let (exact, near) = (self.reuse.exact.of(entry), self.reuse.near.of(entry));
         let [title, user, site, password] = texts;
+        let accounts_sharing = exact.map_or(count, |(_, group)| group.accounts);
         let priority = match rating.score() {
-            _ if rating.is_weak() => Some(Priority::High),
+            _ if rating.is_weak() || accounts_sharing >= WIDELY_SHARED => Some(Priority::High),
             score if score < 3 || exact.is_some() => Some(Priority::Medium),
             score if score < 4 || near.is_some() => Some(Priority::Low),
             _ => None,
@@ -147,15 +153,15 @@ impl Audit {
             weakness: rating.warning,
             breached: self.has_breached.then_some(rating.breached),
             blocklisted: self.has_blocklist.then_some(rating.blocklisted),
-            accounts_sharing: exact.map_or(count, |(_, group)| group.accounts),
+            accounts_sharing,
             reuse_group: exact.map(|(number, _)| number),
             near_group: near.map(|(number, _)| number),
             password: self.revealed.then_some(password),
         }
     }
 
-    /// The most urgent entries. Within a priority those on a list come first, and then those that
-    /// cost an attacker the fewest guesses for each account that they open.
+    /// The most urgent entries. Within a priority those on a list come first, then those that
+    /// open the most accounts, and then the easiest to guess.
     pub(crate) fn change_first(&self, limit: usize) -> Vec<Finding<'_>> {
         let mut most_urgent = BinaryHeap::new();
         for (entry, texts) in self.texts.iter().enumerate() {
@@ -166,9 +172,10 @@ impl Audit {
             if repeat && !finding.is_named() {
                 continue;
             }
-            let cost = finding.guesses_log10 - (finding.accounts_sharing as f64).log10();
-            let unlisted = !self.records[entry].rating.is_listed();
-            let urgency = (priority, unlisted, (cost * 1000.0) as i64, finding.reuse_group);
+            let rating = self.records[entry].rating;
+            let sharing = Reverse(finding.accounts_sharing);
+            let tenths = (finding.guesses_log10 * 10.0) as u32;
+            let urgency = (priority, !rating.is_listed(), sharing, tenths, finding.reuse_group);
             let candidate = (urgency, entry, texts);
             if most_urgent.len() < limit {
                 most_urgent.push(candidate);

@@ -18,7 +18,7 @@ impl Summary<'_> {
             (section("Strength", "", self.spread_chart()))
             (card(
                 "Change these first",
-                "Weak means under a million guesses, or on a list that was checked. \
+                "High: under a million guesses, on a list, or widely shared. \
                  A name that overlaps its password is hidden: find it by its line.",
                 &self.urgent_table(),
                 "Nothing needs changing.",
@@ -37,9 +37,9 @@ impl Summary<'_> {
                     "",
                 ))
                 (card(
-                    "What a policy would have refused",
-                    "A good one lets few weak passwords through and refuses few strong ones.",
-                    &self.policy_table(),
+                    "Scores",
+                    "zxcvbn's scale, from 0 to 4.",
+                    &self.score_table(),
                     "",
                 ))
                 (card(
@@ -55,6 +55,12 @@ impl Summary<'_> {
                     "",
                 ))
             }
+            (card(
+                "What a policy would have refused",
+                "A good one lets few weak passwords through and refuses few strong ones.",
+                &self.policy_table(),
+                "",
+            ))
             p.note {
                 "Guess numbers are estimates, from model " (self.model) ". "
                 @if self.breached.is_none() { "Breaches were not checked. " }

@@ -113,7 +113,8 @@ impl Summary<'_> {
             }));
             let guesses = match finding.guesses_log10 {
                 ..2.0 => "under 100".into(),
-                guesses => power(guesses as u32),
+                // 7.96 is rounded to 8.0, but its score is that of 10⁷.
+                guesses => power(guesses as u32 - u32::from(mope::score(guesses) > finding.score)),
             };
             cells.extend([guesses.into(), reasons(finding).into()]);
             table.row(cells);
@@ -164,15 +165,7 @@ pub fn group_table(sharing: &Sharing) -> Table {
     let columns = [Some(("Accounts", Right)), varied.then_some(("Variants", Right))];
     let mut table = Table::new(columns.into_iter().flatten().chain([("Entries", Left)]));
     for group in &sharing.largest {
-        let members = group.first_entries.iter().map(|member| {
-            match [name(member), member.user, member.password.unwrap_or_default()] {
-                ["" | HIDDEN, "" | HIDDEN, ""] => format!("line {}", member.line),
-                ["", "", shown] | ["" | HIDDEN, shown, _] | [shown, ..] => {
-                    shorten(shown, NAME_WIDTH)
-                }
-            }
-        });
-        let mut members = members.collect::<Vec<_>>().join(", ");
+        let mut members = members(&group.first_entries);
         let more = group.entries - group.first_entries.len() as u64;
         if more > 0 {
             members += &format!(" and {} more", count(more));
@@ -181,4 +174,19 @@ pub fn group_table(sharing: &Sharing) -> Table {
         table.row([Some(count(group.accounts)), variants, Some(members)].into_iter().flatten());
     }
     table
+}
+
+/// Entries by name where they have one, and otherwise by line.
+fn members(entries: &[Finding]) -> String {
+    let label = |entry: &Finding| {
+        let labels = [name(entry), entry.user, entry.password.unwrap_or_default()];
+        let label = labels.into_iter().find(|label| !matches!(*label, "" | HIDDEN));
+        label.map(|label| shorten(label, NAME_WIDTH))
+    };
+    if entries.len() > 1 && entries.iter().all(|entry| label(entry).is_none()) {
+        let lines: Vec<_> = entries.iter().map(|entry| entry.line.to_string()).collect();
+        return format!("lines {}", lines.join(", "));
+    }
+    let or_line = |entry| label(entry).unwrap_or_else(|| format!("line {}", entry.line));
+    entries.iter().map(or_line).collect::<Vec<_>>().join(", ")
 }

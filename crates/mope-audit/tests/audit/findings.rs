@@ -54,6 +54,12 @@ fn policies_count_what_they_refuse() {
 }
 
 #[test]
+fn a_widely_shared_password_is_urgent_however_strong() {
+    let summary = json(&audit(&format!("1\tabc\n9\t{OTHER}\n40\t{STRONG}\n")));
+    assert_eq!(column(&summary["change_first"], "line"), json!([3, 1, 2]));
+}
+
+#[test]
 fn listed_then_weak_then_reused_passwords_come_first() {
     let screen = Screen::default().with_blocklist(&["Zorblax Industries"]);
     let text = format!("{OTHER}\n{STRONG}\n{STRONG}\nabc\nZ0rblaxIndustries#2031\n");

@@ -5,6 +5,7 @@ mod eval;
 mod experiments;
 mod manual;
 mod online;
+mod samba;
 mod score;
 mod screen;
 mod train;

@@ -22,9 +22,9 @@ fn standard_input_gives_a_row_for_each_literal_line() {
 
 #[test]
 fn a_long_list_keeps_its_order() {
-    let passwords = Vec::from_iter((0..20_000).map(|n| &"k7#Qz9wX"[..1 + n % 8]));
+    let passwords = Vec::from_iter((0..10_000).map(|n| &"123456"[..n % 7]));
     let folder = Folder::new();
-    let rows = mope(&["score", &folder.write("list", passwords.join("\n")), "--json"], "");
+    let rows = mope(&["score", &folder.write("list", passwords.join("\n") + "\n"), "--json"], "");
     let expected = (1..).zip(passwords).map(|(line, password)| row(line, password));
     assert!(rows.json_lines().into_iter().eq(expected));
 }

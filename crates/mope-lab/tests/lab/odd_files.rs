@@ -3,7 +3,9 @@
 
 use mope::file::ModelFile;
 use mope::tweak::TweakModel;
+use mope::{Meter, Options};
 use mope_lab::corpus::Corpus;
+use mope_lab::meter;
 use mope_lab::model::{Kind, Model};
 use mope_lab::network::Sizes;
 use mope_lab::offline::{self, Recipe};
@@ -15,7 +17,7 @@ use rand::{Rng, SeedableRng};
 use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
 
-const PASSWORDS: [&str; 6] = ["", "owl12", "Elk7!", "0wl.elk1987qwerty", "lwolwo", "ēlk😀"];
+const PASSWORDS: [&str; 6] = ["", "owl12", "Elk7!", "0wl.elk1987qwerty", "owlelkantlwo", "ēlk😀"];
 const EDGE_NUMBERS: [&str; 9] =
     ["0", "1", "2", "17", "32", "255", "65536", "4294967296", "18446744073709551615"];
 
@@ -31,12 +33,18 @@ pub fn tiny_models() -> Vec<(String, Vec<u8>)> {
     for (kind, preset, mut recipe) in
         best.into_iter().chain([(Kind::Mope, "paper", Recipe::paper())])
     {
-        recipe.sizes = Sizes { embedding: 2, lstm: 16, dense: 4 };
+        recipe.sizes =
+            Sizes { embedding: 2, lstm: 16, dense: if kind == Kind::Fla { 32 } else { 4 } };
         recipe.pretraining.epochs = 1;
         recipe.clustering.candidates = vec![2];
         (recipe.max_length, recipe.draws) = (8, 100);
         let model = offline::train(&Run::quiet(1), kind, &recipe, &corpus).unwrap();
         files.push((format!("{kind}-{preset}"), model.to_bytes()));
+        if let (Kind::Fla, Some(network)) = (kind, model.network()) {
+            let words = "word\t1\towl\nname\t9\telk\nlist\towl\telk\tant\n".parse().unwrap();
+            files
+                .push(("meter".into(), meter::build(network, &model.curve, &corpus, Some(&words))));
+        }
     }
     files
 }
@@ -53,8 +61,9 @@ fn online_models(corpus: &Corpus) -> Vec<(String, Vec<u8>)> {
         Architecture::Targuess,
     ];
     let train = |(index, architecture): (usize, Architecture)| {
-        let best = online::Recipe::best(architecture.kind(), pairs.total()).with_epochs(Some(1));
+        let best = online::Recipe::best(architecture.kind(), pairs.total()).with_epochs(Some(8));
         let mut recipe = online::Recipe { architecture, ..best };
+        recipe.schedule.rate = 0.1;
         recipe.experts.clustering.candidates = vec![2];
         let model = online::train(&Run::quiet(1), &recipe, &pairs).unwrap();
         (format!("online-{index}"), model.to_bytes())
@@ -65,11 +74,19 @@ fn online_models(corpus: &Corpus) -> Vec<(String, Vec<u8>)> {
 /// Opens the file with every loader, uses what opens, and says whether anything did.
 pub fn open_and_use(bytes: &[u8]) -> bool {
     let Ok(file) = ModelFile::parse(bytes) else { return false };
-    if let Ok(model) = Model::read(&file, &mope_nn::Cpu) {
+    if let Ok(meter) = Meter::from_bytes(bytes) {
+        for password in PASSWORDS {
+            let guesses = meter
+                .estimate(password, &Options { explain: true, ..Options::default() })
+                .guesses_log10;
+            assert!(guesses.is_finite() && guesses >= 0.0);
+        }
+    } else if let Ok(model) = Model::read(&file, &mope_nn::Cpu) {
         assert_eq!(model.score(&PASSWORDS).len(), PASSWORDS.len());
         walk::sample(model.guesser(), 2, 1, &Silent);
     } else if let Ok(model) = online::Model::read(&file, &mope_nn::Cpu) {
-        assert!(online::guesses(&model, "ow1", 2).len() <= 2);
+        // Asking for more would search on until a flat, damaged model had filled its beam.
+        assert_eq!(online::guesses(&model, "owl12", 1), ["owl12"]);
     } else if let Ok(model) = TweakModel::read(&file) {
         let rank = model.guesses_log10(&['o', 'w', '1'], &['O', 'w', '2', '!']);
         assert!(rank.is_none_or(|rank| !rank.is_nan()));
