@@ -18,6 +18,7 @@ const { target_directory: built } = JSON.parse(
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: ["ignore", 2, 2] });
 copyFileSync(join(built, TARGET, "release/mope_wasm.wasm"), "dist/mope.wasm");
+copyFileSync("../../crates/mope/model/tweaks.mope", "dist/tweaks.mope");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
   copyFileSync(join("../..", licence), join("dist", licence));
 }

@@ -10,6 +10,7 @@ use std::error::Error;
 
 use mope::Meter;
 use mope::request::Request;
+use mope::tweak::TweakModel;
 use mope::zxcvbn::{self, Indices};
 use serde::Serialize;
 
@@ -19,6 +20,7 @@ const BUILTIN: usize = 0;
 thread_local! {
     static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
     static OUTPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    static TWEAKS: RefCell<Option<TweakModel>> = const { RefCell::new(None) };
     /// Indexed by handle.
     static METERS: RefCell<Vec<Option<Meter>>> = RefCell::new(vec![Some(Meter::builtin().clone())]);
 }
@@ -66,7 +68,7 @@ pub extern "C" fn id(handle: usize, length: usize) -> i32 {
 /// Takes a meter file, and gives a handle to its meter.
 #[unsafe(no_mangle)]
 pub extern "C" fn open(handle: usize, length: usize) -> i32 {
-    operate(handle, length, |_, input| give(&keep(Meter::from_bytes(input)?)))
+    operate(handle, length, |_, input| give(&keep(with_tweaks(&Meter::from_bytes(input)?))))
 }
 
 /// Takes a request whose account details are words, and gives a handle to a meter that knows them.
@@ -77,12 +79,30 @@ pub extern "C" fn with_words(handle: usize, length: usize) -> i32 {
     })
 }
 
+/// Takes a tweak model's file, which every meter uses from then on.
+#[unsafe(no_mangle)]
+pub extern "C" fn load_tweaks(handle: usize, length: usize) -> i32 {
+    operate(handle, length, |_, input| {
+        TWEAKS.set(Some(TweakModel::from_bytes(input)?));
+        METERS.with_borrow_mut(|meters| {
+            meters.iter_mut().flatten().for_each(|meter| *meter = with_tweaks(meter));
+        });
+        give(&())
+    })
+}
+
 /// Frees a meter.
 #[unsafe(no_mangle)]
 pub extern "C" fn close(handle: usize) {
     if handle != BUILTIN {
         METERS.with_borrow_mut(|meters| meters.get_mut(handle).and_then(Option::take));
     }
+}
+
+fn with_tweaks(meter: &Meter) -> Meter {
+    TWEAKS
+        .with_borrow(Clone::clone)
+        .map_or_else(|| meter.clone(), |tweaks| meter.with_tweaks(tweaks))
 }
 
 fn keep(meter: Meter) -> usize {

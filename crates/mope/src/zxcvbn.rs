@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::fold::{leet_letters, plain};
+use crate::patterns::dates;
 use crate::{
     CrackTime, CrackTimes, Keyboard, MAX_USER_INPUTS, Meter, Options, Pattern, Span, WordList,
 };
@@ -92,6 +93,9 @@ enum Details<'a> {
     },
     Date {
         separator: &'a str,
+        year: Option<u32>,
+        month: u32,
+        day: u32,
     },
     Bruteforce,
 }
@@ -232,9 +236,13 @@ impl<'a> Translator<'a, '_> {
                 Details::Spatial { graph: layout, turns, shifted_count }
             }
             Pattern::Year => Details::Regex { regex_name: "recent_year", regex_match: [token] },
-            Pattern::Date => Details::Date {
-                separator: token.matches(|c: char| !c.is_alphanumeric()).next().unwrap_or(""),
-            },
+            Pattern::Date => {
+                let separator = token.matches(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+                match dates::read(&token.chars().map(plain).collect::<Vec<_>>()) {
+                    Some((year, month, day)) => Details::Date { separator, year, month, day },
+                    None => Details::Bruteforce,
+                }
+            }
             Pattern::Separator | Pattern::Predicted | Pattern::Random | Pattern::Tweak => {
                 Details::Bruteforce
             }
@@ -291,4 +299,31 @@ impl<'a> Translator<'a, '_> {
 
 fn substitute(word: &str, sub: &BTreeMap<char, char>) -> String {
     word.chars().map(|c| sub.get(&c).copied().unwrap_or(c)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_read_into_their_fields() {
+        for (text, expected) in [
+            ("23.11.1987", (Some(1987), 11, 23)),
+            ("1987-02-03", (Some(1987), 2, 3)),
+            ("112387", (Some(1987), 11, 23)),
+            ("3/2/07", (Some(2007), 2, 3)),
+            ("2311", (None, 11, 23)),
+        ] {
+            assert_eq!(dates::read(&text.chars().collect::<Vec<_>>()), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn indices_count_the_callers_units() {
+        let last = |indices| {
+            let rating = rate(Meter::builtin(), "😀Sunflower", &[""; 0], indices);
+            rating.sequence.last().map(|last| last.j)
+        };
+        assert_eq!((last(Indices::CodePoints), last(Indices::Utf16)), (Some(9), Some(10)));
+    }
 }

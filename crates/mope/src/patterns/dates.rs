@@ -106,3 +106,38 @@ fn separated(text: &[char], first: usize) -> Option<(usize, f32)> {
         [0..first, first + 1..second, second + 1..third].map(|range| Field::read(&text[range]));
     Some((third, date_bits(fields)? + choice))
 }
+
+/// The year, month and day of a text that [`find`] takes for a date. Where there are several
+/// readings, it is the first that `find` tries, with the day before the month unless the year leads.
+pub fn read(date: &[char]) -> Option<(Option<u32>, u32, u32)> {
+    let day_first = |day: Field, month: Field| match month.value {
+        ..=12 => (month.value, day.value),
+        _ => (day.value, month.value),
+    };
+    let reading = |[a, b, c]: [Field; 3]| {
+        let (year, (month, day)) = if (c.width == 0 || c.year_bits().is_some()) && is_day(a, b) {
+            (c, day_first(a, b))
+        } else {
+            (a.year_bits().is_some() && is_day(b, c)).then(|| (a, day_first(c, b)))?
+        };
+        let century = if year.width == 4 {
+            0
+        } else if year.value < 50 {
+            2000
+        } else {
+            1900
+        };
+        Some(((year.width > 0).then_some(century + year.value), month, day))
+    };
+    let fields: Vec<_> = date.split(|character| !character.is_ascii_digit()).collect();
+    match fields[..] {
+        [a, b, c] => reading([a, b, c].map(Field::read)),
+        [digits] => WIDTHS
+            .into_iter()
+            .filter(|widths| widths.iter().sum::<usize>() == digits.len())
+            .find_map(|[a, b, c]| {
+                reading([0..a, a..a + b, a + b..a + b + c].map(|at| Field::read(&digits[at])))
+            }),
+        _ => None,
+    }
+}
