@@ -108,6 +108,16 @@ impl Meter {
 
     /// Rates a password. This cannot fail.
     pub fn estimate(&self, password: &str, options: &Options<'_>) -> Estimate {
+        self.rate(password, options, explain::explain)
+    }
+
+    /// The same, with a choice of how much an explanation holds.
+    pub(crate) fn rate(
+        &self,
+        password: &str,
+        options: &Options<'_>,
+        explain: fn(&Model, &Text, &Guess) -> crate::Explanation,
+    ) -> Estimate {
         let text = Text::new(password, MAX_LENGTH);
         let (mut guess, listed) = self.attack(&text, options.user_inputs);
         let mut facts = Facts::new(&text, &guess, listed.is_some());
@@ -125,8 +135,7 @@ impl Meter {
             estimate.feedback = advice::advise(&text, &guess, listed);
         }
         estimate.verdict = options.policy.judge(&facts, estimate.score);
-        estimate.explanation =
-            options.explain.then(|| explain::explain(&self.model, &text, &guess));
+        estimate.explanation = options.explain.then(|| explain(&self.model, &text, &guess));
         estimate
     }
 

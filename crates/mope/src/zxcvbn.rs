@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::explain::spans_only;
 use crate::fold::{leet_letters, plain};
 use crate::patterns::dates;
 use crate::{
@@ -114,7 +115,7 @@ pub fn rate<'a>(
     let user_inputs = &details.iter().map(AsRef::as_ref).collect::<Vec<_>>();
     let options = Options { user_inputs, ..Options::default() };
 
-    let estimate = meter.estimate(password, &Options { explain: true, ..options });
+    let estimate = meter.rate(password, &Options { explain: true, ..options }, spans_only);
     let spans = estimate.explanation.map(|explanation| explanation.spans).unwrap_or_default();
     let rated = spans.last().map_or(0, |span| span.end);
     let starts = password.char_indices().map(|(at, _)| at).chain([password.len()]);
