@@ -1,7 +1,7 @@
 //! A quantised matrix with a bias.
 
 use super::ONE;
-use super::kernel::{COLUMNS, Kernel, MAX_WEIGHT, ROWS, Tile};
+use super::kernel::{COLUMNS, Kernel, Loaded, MAX_WEIGHT, ROWS, Tile, convert};
 use crate::file::{Error, ModelFile, Writer};
 
 /// Fraction bits of a column's scale.
@@ -31,7 +31,7 @@ pub struct Dense {
     inputs: usize,
     outputs: usize,
     /// A column of tiles for each [`COLUMNS`] outputs.
-    tiles: Vec<Tile>,
+    tiles: Vec<Loaded>,
     /// Where each sum starts: the bias, less what the input's zero adds.
     offsets: Vec<i32>,
     scales: Vec<i32>,
@@ -63,7 +63,7 @@ impl Dense {
             }
             (offsets[output], scales[output]) = (offset, scale as i32);
         }
-        Self { inputs, outputs, tiles, offsets, scales }
+        Self { inputs, outputs, tiles: convert(tiles), offsets, scales }
     }
 
     /// The number of inputs.
@@ -88,26 +88,26 @@ impl Dense {
     pub(super) fn apply_with(&self, kernel: Kernel, input: &[u8], output: &mut [i32]) {
         assert_eq!((input.len(), output.len()), (self.inputs, self.outputs));
         let columns = self.tiles.chunks_exact(self.inputs / ROWS);
-        let (offsets, scales) = (self.offsets.as_chunks().0, self.scales.as_chunks::<COLUMNS>().0);
-        for (((tiles, offsets), scales), output) in
-            columns.zip(offsets).zip(scales).zip(output.chunks_mut(COLUMNS))
-        {
+        let offsets = self.offsets.as_chunks().0;
+        for ((tiles, offsets), output) in columns.zip(offsets).zip(output.chunks_mut(COLUMNS)) {
             let mut sums = *offsets;
             kernel.accumulate(input.as_chunks().0, tiles, &mut sums);
-            for (sum, scale) in sums.iter_mut().zip(scales) {
-                *sum = sum.wrapping_mul(*scale) >> SCALE_BITS;
-            }
             match output.first_chunk_mut() {
                 Some(whole) => *whole = sums,
                 None => output.copy_from_slice(&sums[..output.len()]),
             }
+        }
+        // In a loop of its own, which the compiler vectorises for WebAssembly too.
+        for (sum, scale) in output.iter_mut().zip(&self.scales) {
+            *sum = sum.wrapping_mul(*scale) >> SCALE_BITS;
         }
     }
 
     /// Adds the layer to a model file, as tensors whose names start with `name`.
     pub fn put(&self, writer: &mut Writer, name: &str) {
         let shape = [self.offsets.len() / COLUMNS, self.inputs / ROWS, COLUMNS, ROWS];
-        writer.put::<i8>(&format!("{name}.tiles"), &shape, bytemuck::cast_slice(&self.tiles));
+        let tiles: Vec<Tile> = convert(self.tiles.clone());
+        writer.put::<i8>(&format!("{name}.tiles"), &shape, bytemuck::cast_slice(&tiles));
         writer.put_list(&format!("{name}.offsets"), &self.offsets[..self.outputs]);
         writer.put_list(&format!("{name}.scales"), &self.scales[..self.outputs]);
     }
@@ -130,7 +130,8 @@ impl Dense {
         }
         offsets.resize(padded, 0);
         scales.resize(padded, 0);
-        Ok(Self { inputs, outputs, tiles: bytemuck::pod_collect_to_vec(weights), offsets, scales })
+        let tiles = convert::<Tile, _>(bytemuck::pod_collect_to_vec(weights));
+        Ok(Self { inputs, outputs, tiles, offsets, scales })
     }
 }
 

@@ -19,6 +19,17 @@ unsafe impl bytemuck::Zeroable for Tile {}
 // SAFETY: as above.
 unsafe impl bytemuck::Pod for Tile {}
 
+/// A tile in the form that this architecture's kernel reads. It converts to and from a [`Tile`].
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+pub type Loaded = Tile;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub type Loaded = super::wasm::WideTile;
+
+/// Converts between tiles and their [`Loaded`] form, in place where the two are the same.
+pub fn convert<A, B: From<A>>(tiles: Vec<A>) -> Vec<B> {
+    tiles.into_iter().map(B::from).collect()
+}
+
 /// The instructions to multiply with. A value proves that this processor has them.
 #[derive(Clone, Copy)]
 pub struct Kernel {
@@ -48,14 +59,14 @@ impl Kernel {
 
     /// Adds the product of `input` and a column of tiles to `sums`.
     #[inline(always)]
-    pub fn accumulate(self, input: &[[u8; ROWS]], tiles: &[Tile], sums: &mut [i32; COLUMNS]) {
+    pub fn accumulate(self, input: &[[u8; ROWS]], tiles: &[Loaded], sums: &mut [i32; COLUMNS]) {
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
             // SAFETY: only `dispatch` sets the flag, after detecting AVX2.
             return unsafe { avx2(input, tiles, sums) };
         }
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        simd128(input, tiles, sums);
+        super::wasm::accumulate(input, tiles, sums);
         #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
         portable(input, tiles, sums);
     }
@@ -88,29 +99,6 @@ fn avx2(input: &[[u8; ROWS]], tiles: &[Tile], sums: &mut [i32; COLUMNS]) {
         }
     }
     *sums = bytemuck::cast(totals);
-}
-
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-fn simd128(input: &[[u8; ROWS]], tiles: &[Tile], sums: &mut [i32; COLUMNS]) {
-    use std::arch::wasm32::*;
-
-    // Half a tile at a time, so that the totals stay in registers. A total holds two columns.
-    for (half, sums) in sums.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-        let mut totals = [i32x4_splat(0); 8];
-        for (bytes, tile) in input.iter().zip(tiles) {
-            let bytes = u16x8_extend_low_u8x16(u32x4_splat(u32::from_le_bytes(*bytes)));
-            for (total, weights) in totals.iter_mut().zip(tile.0[16 * half..].as_chunks::<2>().0) {
-                // SAFETY: the load reads eight bytes, at any alignment, and `weights` has eight.
-                let weights = unsafe { i16x8_load_extend_i8x8(weights.as_ptr().cast()) };
-                *total = i32x4_add(*total, i32x4_dot_i16x8(bytes, weights));
-            }
-        }
-        for (sums, total) in sums.as_chunks_mut::<2>().0.iter_mut().zip(totals) {
-            let first = i32x4_extract_lane::<0>(total) + i32x4_extract_lane::<1>(total);
-            let second = i32x4_extract_lane::<2>(total) + i32x4_extract_lane::<3>(total);
-            *sums = [sums[0].wrapping_add(first), sums[1].wrapping_add(second)];
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! One LSTM layer over tokens, with its gates in the order input, forget, cell, output.
 
-use super::activation::{high_half, sigmoid, tanh, times};
+use super::activation::{high_half, times};
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+use super::activation::{sigmoid, tanh};
 use super::kernel::Kernel;
 use super::{Bytes, Dense, ONE};
 use crate::file::{Error, ModelFile, Writer};
@@ -108,6 +110,8 @@ impl Lstm {
 /// The LSTM's cell. The memory is a multiple of [`ONE`], and saturates at ±16.
 #[inline(always)]
 fn update(gates: &[i32], cell: &mut [i16], hidden: &mut [u8]) {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    let [sigmoid, tanh] = super::wasm::activations();
     let width = cell.len();
     let [input, forget, fresh, output] = [0, 1, 2, 3].map(|gate| &gates[gate * width..][..width]);
     let hidden = &mut hidden[..width];

@@ -3,12 +3,14 @@
 //! Activations travel between layers as bytes, weights have seven bits so that AVX2's paired
 //! products cannot saturate, and whatever feeds a gate or a softmax is fixed-point with [`ONE`]
 //! for 1. Only the matrix product has a kernel for each architecture; the rest is plain Rust that
-//! the compiler vectorises.
+//! the compiler vectorises, or that WebAssembly looks up in tables.
 
 mod activation;
 mod dense;
 mod kernel;
 mod lstm;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 
 pub use activation::{log2_sum_exp2, relu};
 pub use dense::{Bytes, Dense};
