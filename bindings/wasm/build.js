@@ -9,6 +9,12 @@ const TARGET = "wasm32-unknown-unknown";
 const run = (program, ...args) =>
   execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 
+/** @type {(...args: string[]) => unknown} */
+const tsc = (...args) =>
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], {
+    stdio: ["ignore", process.stderr, process.stderr],
+  });
+
 process.chdir(import.meta.dirname);
 run("cargo", "build", "--release", "--locked", "--target", TARGET);
 const { target_directory: built } = JSON.parse(
@@ -16,7 +22,9 @@ const { target_directory: built } = JSON.parse(
 );
 
 rmSync("dist", { recursive: true, force: true });
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: ["ignore", 2, 2] });
+// Editors show the comments in the types. Browsers need not download those in the code.
+tsc("--emitDeclarationOnly");
+tsc("--noCheck", "--removeComments", "--declaration", "false");
 copyFileSync(join(built, TARGET, "release/mope_wasm.wasm"), "dist/mope.wasm");
 copyFileSync("../../crates/mope/model/tweaks.mope", "dist/tweaks.mope");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {

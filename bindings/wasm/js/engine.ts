@@ -63,9 +63,13 @@ export function call<T>(operation: Operation, handle: number, input: Uint8Array 
     length = encoder.encodeInto(json, memory(engine, engine.reserve(room), room)).written;
   }
   const size = engine[operation](handle, length);
-  const result: unknown = JSON.parse(decoder.decode(memory(engine, engine.output(), Math.abs(size))));
+  const result: unknown = JSON.parse(
+    decoder.decode(memory(engine, engine.output(), Math.abs(size))),
+  );
   if (size < 0) {
-    const cause = String(result).replace("user_inputs", "userInputs").replace("min_score", "minScore");
+    const cause = String(result)
+      .replace("user_inputs", "userInputs")
+      .replace("min_score", "minScore");
     throw new TypeError(`mope: ${cause}`);
   }
   return result as T;

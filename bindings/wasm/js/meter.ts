@@ -59,8 +59,11 @@ export class Meter {
   /** Rates a password, and returns the fields of zxcvbn 4.4.2's result. */
   zxcvbn(password: string, userInputs?: readonly unknown[] | null): ZxcvbnResult {
     const start = Date.now();
-    const inputs: readonly unknown[] = typeof userInputs === "string" ? [userInputs] : (userInputs ?? []);
-    const user_inputs = Array.from(inputs).filter((input) => ZXCVBN_INPUTS.includes(typeof input)).map(String);
+    const inputs: readonly unknown[] =
+      typeof userInputs === "string" ? [userInputs] : (userInputs ?? []);
+    const user_inputs = Array.from(inputs)
+      .filter((input) => ZXCVBN_INPUTS.includes(typeof input))
+      .map(String);
     const result = call<ZxcvbnResult>("zxcvbn", this.#handle, { password, user_inputs });
     result.password = password;
     result.calc_time = Date.now() - start;

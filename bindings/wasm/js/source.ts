@@ -19,7 +19,9 @@ export function readLocal(url: URL): Uint8Array<ArrayBuffer> | undefined {
 export async function read(source: Source): Promise<Uint8Array<ArrayBuffer>> {
   const local = source instanceof URL && readLocal(source);
   if (local) return local;
-  const found = await (typeof source === "string" || source instanceof URL ? fetch(source) : source);
+  const found = await (typeof source === "string" || source instanceof URL
+    ? fetch(source)
+    : source);
   if (!("arrayBuffer" in found)) return view(found);
   if (!found.ok) throw new Error(`mope: could not load ${found.url} (status ${found.status})`);
   return new Uint8Array(await found.arrayBuffer());

@@ -27,13 +27,21 @@ test("compatible results agree with Rust, and their matches tile the password", 
     assert.ok(calc_time >= 0);
     assert.deepEqual(result, expected);
     for (const { i, j, token } of result.sequence) assert.equal(password.slice(i, j + 1), token);
-    assert.equal(result.sequence.map((m) => m.token).join(""), [...password].slice(0, 1024).join(""));
+    assert.equal(
+      result.sequence.map((m) => m.token).join(""),
+      [...password].slice(0, 1024).join(""),
+    );
   }
 });
 
 test("compatible results have the fields of zxcvbn's", () => {
   const keys = (object) => Object.keys(object).sort();
-  for (const part of [(r) => r, (r) => r.feedback, (r) => r.crack_times_seconds, (r) => r.crack_times_display]) {
+  for (const part of [
+    (r) => r,
+    (r) => r.feedback,
+    (r) => r.crack_times_seconds,
+    (r) => r.crack_times_display,
+  ]) {
     assert.deepEqual(keys(part(zxcvbn("password"))), keys(part(original("password"))));
   }
   for (const [password, facts] of [
@@ -57,7 +65,8 @@ test("the compatible call takes what zxcvbn takes", () => {
 });
 
 test("a lone surrogate is a replacement character", () => {
-  const rate = (text) => estimate(text, { userInputs: [text], previous: `${text}1`, explain: true });
+  const rate = (text) =>
+    estimate(text, { userInputs: [text], previous: `${text}1`, explain: true });
   assert.deepEqual(rate("a\ud800b\udfff"), rate("a\ufffdb\ufffd"));
   assert.equal(zxcvbn("\ud800").password, "\ud800");
 });

@@ -30,7 +30,8 @@ export function launch() {
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 /** The strictest policy that the docs promise to work under. */
-const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src data:; require-trusted-types-for 'script'";
+const POLICY =
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src data:; require-trusted-types-for 'script'";
 
 /** Serves a folder on loopback. */
 export async function serve(folder) {
@@ -39,7 +40,10 @@ export async function serve(folder) {
     const path = join(folder, pathname.replace(/\/$/, "/index.html"));
     const body = await readFile(path).catch(() => null);
     const type = TYPES[extname(path)] ?? "application/octet-stream";
-    response.writeHead(body ? 200 : 404, { "content-type": type, "content-security-policy": POLICY });
+    response.writeHead(body ? 200 : 404, {
+      "content-type": type,
+      "content-security-policy": POLICY,
+    });
     response.end(body);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");

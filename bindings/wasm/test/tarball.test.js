@@ -12,14 +12,16 @@ import { launch, PACKAGE, serve } from "./support.js";
 
 const app = mkdtempSync(join(tmpdir(), "mope-app-"));
 after(() => rmSync(app, { recursive: true }));
-const run = (program, ...args) => execFileSync(program, args, { cwd: app, encoding: "utf8" }).trim();
+const run = (program, ...args) =>
+  execFileSync(program, args, { cwd: app, encoding: "utf8" }).trim();
 
 cpSync(join(PACKAGE, "test/app"), app, { recursive: true });
 const tarball = run("npm", "pack", "--silent", "--ignore-scripts", PACKAGE);
 run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
 
 test("Node imports it and requires it", () => {
-  const imported = 'import { estimate } from "mope"; import "mope/element"; console.log(estimate("password").level)';
+  const imported =
+    'import { estimate } from "mope"; import "mope/element"; console.log(estimate("password").level)';
   assert.equal(run("node", "--input-type=module", "-e", imported), "weak");
   assert.equal(run("node", "-p", 'require("mope/zxcvbn")("password").password'), "password");
   assert.equal(run("node", "-p", 'require("mope").estimate("password").level'), "weak");
@@ -34,7 +36,11 @@ test("a Vite application runs it, built and in development", async (t) => {
   const browser = await launch();
   t.after(() => browser.close());
   await build({ root: app, logLevel: "warn" });
-  const development = await createServer({ root: app, logLevel: "warn", server: { host: "127.0.0.1", port: 0 } });
+  const development = await createServer({
+    root: app,
+    logLevel: "warn",
+    server: { host: "127.0.0.1", port: 0 },
+  });
   t.after(() => development.close());
   await development.listen();
 

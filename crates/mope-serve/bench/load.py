@@ -59,7 +59,7 @@ def main() -> None:
         serve = [arguments.mope, "serve", "--listen", "127.0.0.1:0"]
         ours, memory = load(serve, bodies.name, arguments.seconds)
         node = ["node", str(ROOT / "bindings/wasm/bench/peer-server.js")]
-        peer, _ = load(node, bodies.name, PEER_SECONDS)
+        peer, _ = load(node, bodies.name, min(PEER_SECONDS, arguments.seconds))
     print(
         f"HTTP\tmope {ours['per_second']:,.0f}/s\tzxcvbn.js {peer['per_second']:,.0f}/s"
         f"\t{ours['per_second'] / peer['per_second']:.1f}×"

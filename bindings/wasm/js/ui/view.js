@@ -84,7 +84,7 @@ export class View {
    */
   show({ estimate, password, failed, translations }) {
     const texts = { ...TEXTS, ...translations.texts };
-    const label = estimate ? (translations.scores ?? SCORES)[estimate.score] ?? "" : "";
+    const label = estimate ? ((translations.scores ?? SCORES)[estimate.score] ?? "") : "";
     this.#frame.dataset.score = String(estimate?.score ?? "");
     this.#label.textContent = label;
     Object.assign(this.#bar, {
@@ -149,7 +149,12 @@ function explain(password, { spans, surprise_bits: bits }, patterns, texts) {
     const name = patterns[pattern] ?? "";
     const place = texts.characters.replace("{first}", `${start + 1}`).replace("{last}", `${end}`);
     const spoken = element("span", { class: "unseen" }, name && `${place} `);
-    return element("div", { class: "span" }, cells, element("div", { class: "kind" }, spoken, name));
+    return element(
+      "div",
+      { class: "span" },
+      cells,
+      element("div", { class: "kind" }, spoken, name),
+    );
   });
   const ramp = [0, 0.33, 0.67, 1].map((share) => cell("", share));
   const legend = [texts.predictable, element("span", { class: "ramp" }, ...ramp), texts.surprising];
