@@ -21,6 +21,9 @@ const JOINT: f64 = 2.0;
 /// The choice of one disguise, such as capitals or `@` for `a`.
 const DISGUISE: f64 = 4.0;
 
+/// Dropped text that is longer than a month's name says nothing of what takes its place.
+const LONGEST_FORERUNNER: usize = 10;
+
 /// A stretch of the new password that the old one has too, but for its disguise.
 #[derive(Clone, Copy, PartialEq)]
 struct Piece {
@@ -106,24 +109,51 @@ fn is_seam(text: &[char], at: usize) -> bool {
 
 /// The logarithm of the choices that build the new password from these pieces.
 fn assemble(old: &[char], new: &[char], pieces: &[Piece], rate: &dyn Fn(&str) -> f64) -> f64 {
-    // Cuts are tried from both ends inwards, and at the seams.
-    let seams = (0..=old.len()).filter(|&at| is_seam(old, at)).count();
-    let cut = |at: usize| {
-        let from_the_ends = 1 + 2 * at.min(old.len() - at);
-        if is_seam(old, at) { from_the_ends.min(seams) } else { from_the_ends }
+    let seams: Vec<_> = (0..=old.len()).filter(|&at| is_seam(old, at)).collect();
+    // Places are tried outwards from one that is known, both one by one and seam by seam.
+    let from = |known: usize, at: usize| {
+        let by_seams = seams.binary_search(&at).map_or(usize::MAX, |seam| {
+            (1 + 2 * seam.abs_diff(seams.partition_point(|&other| other < known))).min(seams.len())
+        });
+        by_seams.min(1 + 2 * known.abs_diff(at))
     };
+    let cut = |at: usize| from(0, at).min(from(old.len(), at));
     let (mut total, mut read, mut written) = (disguises(old, new, pieces), 0, 0);
+    let mut habits = Vec::new();
     for piece in pieces {
-        let start = cut(piece.old).min(1 + 2 * piece.old.abs_diff(read));
-        total += log10(JOINT * (start * cut(piece.in_old().end)) as f64);
-        total += fresh(&new[written..piece.new], rate);
+        let joint = (old.get(read..piece.old), &new[written..piece.new]);
+        total += log10(JOINT);
+        // The same swap again, such as `-` for every space, is a habit that is already paid for.
+        if joint.0.is_none_or(|dropped| dropped.is_empty() && !is_seam(old, read))
+            || !habits.contains(&joint)
+        {
+            total += log10((cut(read) * cut(piece.old).min(from(read, piece.old))) as f64);
+            total += swap(joint.0.unwrap_or_default(), joint.1, rate);
+            habits.push(joint);
+        }
         (read, written) = (piece.in_old().end, piece.in_new().end);
     }
-    total + fresh(&new[written..], rate)
+    total + log10(cut(read) as f64) + swap(&old[read..], &new[written..], rate)
+}
+
+fn segments(text: &[char]) -> Vec<&[char]> {
+    text.chunk_by(|&a, &b| !is_seam(&[a, b], 1)).collect()
+}
+
+/// Putting text in the place of what was dropped: at once, or a segment for a segment.
+fn swap(dropped: &[char], text: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
+    let (at_once, was, is) = (fresh(dropped, text, rate), segments(dropped), segments(text));
+    if was.len() != is.len() || is.len() < 2 {
+        return at_once;
+    }
+    let each = |(was, is): (&[char], &[char])| {
+        log10(JOINT) + if was == is { 0.0 } else { fresh(was, is, rate) }
+    };
+    at_once.min(was.into_iter().zip(is).map(each).sum())
 }
 
 /// Text that the old password does not supply.
-fn fresh(text: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
+fn fresh(dropped: &[char], text: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
     if text.is_empty() {
         return 0.0;
     }
@@ -133,21 +163,34 @@ fn fresh(text: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
         _ => 60.0,
     };
     let one_by_one: f64 = text.iter().map(choices).map(log10).sum();
-    one_by_one.min(rate(&String::from_iter(text)))
+    let alone = one_by_one.min(rate(&String::from_iter(text)));
+    if dropped.iter().rev().eq(text) {
+        alone.min(log10(DISGUISE))
+    } else if let Some(counted) = super::counter(dropped, text).filter(|&counted| counted < alone) {
+        counted
+    } else if (1..=LONGEST_FORERUNNER).contains(&dropped.len()) {
+        // What follows on from the dropped text, as `Spring` does from `Winter`, adds little to it.
+        let [before, both] =
+            [&[][..], text].map(|it| rate(&String::from_iter(dropped.iter().chain(it))));
+        alone.min((both - before).max(log10(JOINT)))
+    } else {
+        alone
+    }
 }
 
 /// Each disguise is chosen once, and then the characters that wear it among those that could.
 fn disguises(old: &[char], new: &[char], pieces: &[Piece]) -> f64 {
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     enum Disguise {
-        Case { was_lower: bool },
+        Case { was_lower: bool, initial: bool },
         StandIn(char),
     }
     let mut counts = BTreeMap::<Disguise, (u32, u32)>::new();
     for piece in pieces {
-        for (&was, &is) in old[piece.in_old()].iter().zip(&new[piece.in_new()]) {
+        for (at, &is) in piece.in_old().zip(&new[piece.in_new()]) {
+            let was = old[at];
             let swapped = !was.to_lowercase().eq(is.to_lowercase());
-            let case = Disguise::Case { was_lower: was.is_lowercase() };
+            let case = Disguise::Case { was_lower: was.is_lowercase(), initial: is_seam(old, at) };
             let case = (was.is_alphabetic() && !swapped).then_some((case, was != is));
             for (disguise, worn) in case.into_iter().chain([(Disguise::StandIn(was), swapped)]) {
                 let (could, did) = counts.entry(disguise).or_default();

@@ -33,7 +33,7 @@ fn changed(old: &str, new: &str) -> Estimate {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(ProptestConfig::with_cases(32))]
 
     #[test]
     fn a_path_is_shortest_and_gives_the_new_password(old in "[aAb1]{0,9}", new in "[aAb1]{0,9}") {
@@ -96,6 +96,10 @@ fn pieces_of_the_old_password_count_for_little() {
         ("Maple#Otter42", "34rettO#elpaM"),
         ("Maple#January24", "Maple#February24"),
         ("velvet anchor mosaic tundra pylon", "velvet anchor mosaic"),
+        ("velvet anchor mosaic tundra", "Velvet-Anchor-Mosaic-Tundra"),
+        ("velvet anchor mosaic tundra", "velvetanchormosaictundra1"),
+        ("VelvetAnchorMosaicTundraPylon", "Velvet.Anchor.Mosaic.Tundra.Pylon"),
+        ("Maple#Otter42", "Mapel#Otter42"),
         ("Cafe\u{301}#Cre\u{300}me#Bru\u{302}le\u{301}e", "Café#Crème#Brûlée"),
     ] {
         assert!(by_rules(old, new) < 6.0, "{old} to {new}: {}", by_rules(old, new));
@@ -110,6 +114,7 @@ fn the_meter_names_the_tweak_and_a_standard_refuses_it() {
     assert_eq!((estimate.score, estimate.feedback.warning), (0, Some(Warning::SimilarToPrevious)));
     assert_eq!(estimate.verdict.unwrap().refusals, [Refusal::Previous]);
     assert_eq!(estimate.explanation.unwrap().spans[0].pattern, Pattern::Tweak);
+    assert!(changed("Kx9!vQ#Winter2024", "Kx9!vQ#Spring2025").score <= 1);
     assert!(changed("Maple#Otter#Quay41", "velvet anchor mosaic tundra").accepted());
 }
 

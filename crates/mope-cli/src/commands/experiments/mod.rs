@@ -71,11 +71,11 @@ enum Part {
     Speed,
     /// Monte Carlo guess numbers against true positions
     Ranks,
-    /// The online mixtures against Pass2path, PassBERT and TarGuess-II (Table IV)
+    /// The online mixture against Pass2path, PassBERT and TarGuess-II (Table IV)
     Online,
     /// Silhouettes of old passwords, and edit kinds by cluster (Table VIII and Figure 5)
     OnlineClusters,
-    /// The online mixtures against their base models and each expert alone (Figure 6)
+    /// The online mixture against its base model and each expert alone (Figure 6)
     OnlineAblation,
 }
 

@@ -56,9 +56,9 @@ impl Contender {
         recipe.with_epochs(study.scale.tiny_models.then_some(1))
     }
 
-    /// These contenders, less the default if it is to be left out.
-    fn wanted<'a>(study: &'a Study, all: &'a [Self]) -> impl Iterator<Item = Self> + 'a {
-        all.iter().copied().filter(|&contender| !study.paper_only || contender != Self::Ours)
+    /// The mixture that is under study.
+    fn mixture(study: &Study) -> Self {
+        if study.paper_only { Self::Paper } else { Self::Ours }
     }
 }
 

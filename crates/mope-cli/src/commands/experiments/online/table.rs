@@ -1,10 +1,10 @@
-//! The mixtures against the three baselines (the paper's Table IV).
+//! The mixture against the three baselines (the paper's Table IV).
 
 use anyhow::Result;
 use mope_report::lines::chart;
 use mope_report::text::count;
 
-use super::Contender::{self, Ours, Paper, Pass2path, Passbert, Targuess};
+use super::Contender::{self, Pass2path, Passbert, Targuess};
 use super::{HEADINGS, Trained, leads, percentages, summary};
 use crate::commands::eval::view;
 use crate::commands::experiments::curves::bare_curve;
@@ -14,7 +14,7 @@ use crate::commands::experiments::write_up::{WriteUp, row, table};
 pub fn run(study: &Study) -> Result<WriteUp> {
     let (pairs, test) = (super::training(study)?, super::test(study)?);
     let (mut shares, mut series, mut first) = (table(&["Model"], HEADINGS), Vec::new(), None);
-    for contender in Contender::wanted(study, &[Ours, Paper, Pass2path, Passbert, Targuess]) {
+    for contender in [Contender::mixture(study), Pass2path, Passbert, Targuess] {
         let mut scores = Trained::new(study, contender, &pairs)?.scores(study, &test)?;
         scores.name = contender.title().to_owned();
         let leads = match &first {
@@ -34,7 +34,6 @@ pub fn run(study: &Study) -> Result<WriteUp> {
     ));
     write_up
         .figure("online", chart("New passwords guessed from the old", &[view::panel("", series)]));
-    write_up
-        .table("Percent guessed, and the first model's lead in points with 95% margins:", &shares);
+    write_up.table("Percent guessed, and the mixture's lead in points with 95% margins:", &shares);
     Ok(write_up)
 }
