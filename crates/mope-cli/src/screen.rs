@@ -10,7 +10,7 @@ use mope_lists::{Layout, Options, Reader, Row};
 use crate::input::name;
 
 /// What to refuse, beside what the meter and the policy do.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct ScreenArgs {
     /// Refuse what is in this copy of Pwned Passwords: one sorted file or a folder of prefixes,
     /// SHA-1 or NTLM

@@ -5,6 +5,11 @@ pub fn choice(count: usize) -> f32 {
     libm::log2f(count.max(1) as f32)
 }
 
+/// The number of choices that a cost stands for.
+pub fn count(bits: f32) -> u32 {
+    (libm::exp2f(bits) + 0.5) as u32
+}
+
 /// The cost of choosing `some` of `all` places.
 pub fn subset(all: usize, some: usize) -> f32 {
     let some = some.min(all.saturating_sub(some));

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use crate::compose::{Composer, Guess};
 use crate::file::{self, ModelFile};
 use crate::model::Model;
-use crate::patterns::Part;
+
 use crate::patterns::details::Lexicon;
 use crate::policy::Facts;
 use crate::text::Text;
@@ -54,23 +54,34 @@ impl Meter {
     /// The meter that ships with this release.
     pub fn builtin() -> &'static Self {
         static BUILTIN: LazyLock<Meter> = LazyLock::new(|| {
-            Meter::open(include_bytes!("../model/builtin.mope"), Cow::Borrowed)
+            ModelFile::parse(Meter::builtin_file())
+                .and_then(|file| Meter::open(&file, Cow::Borrowed))
                 .expect("the built-in model is whole")
         });
         &BUILTIN
     }
 
+    /// The built-in meter's file.
+    pub fn builtin_file() -> &'static [u8] {
+        static FILE: &[u8] = include_bytes!("../model/builtin.mope");
+        FILE
+    }
+
     /// Opens a meter file, as `mope distill` writes it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, file::Error> {
-        Self::open(bytes, |tensor| Cow::Owned(tensor.to_vec()))
+        Self::from_file(&ModelFile::parse(bytes)?)
+    }
+
+    /// Opens a meter file that has been parsed.
+    pub fn from_file(file: &ModelFile<'_>) -> Result<Self, file::Error> {
+        Self::open(file, |tensor| Cow::Owned(tensor.to_vec()))
     }
 
     fn open<'a>(
-        bytes: &'a [u8],
+        file: &ModelFile<'a>,
         keep: fn(&'a [u8]) -> Cow<'static, [u8]>,
     ) -> Result<Self, file::Error> {
-        let file = ModelFile::parse(bytes)?;
-        let model = Arc::new(Model::get(&file, keep)?);
+        let model = Arc::new(Model::get(file, keep)?);
         Ok(Self { id: ModelId::new(&file.id()), model, words: Arc::default(), tweaks: None })
     }
 
@@ -158,26 +169,30 @@ impl Meter {
             return (Guess::whole(text, 0.0, Pattern::Random), None);
         }
         let raw: Vec<char> = text.glyphs.iter().map(|glyph| glyph.raw).collect();
-        let listed = self.model.common_bits(&raw).map(|bits| Part::common(0..text.given, bits));
-        let rank = listed.and_then(|part| match part.pattern {
-            Pattern::Common { rank } => Some(rank),
-            _ => None,
+        let listed = self.model.common_bits(&raw).map(|bits| {
+            let rank = bits::count(bits);
+            (Guess::whole(text, bits, Pattern::Common { rank }), Some(rank))
         });
-        let by_list = |part: Part| Guess::whole(text, part.bits, part.pattern);
-        let uninformed = user_inputs.is_empty() && self.words.is_empty();
-        if let Some(part) = listed.filter(|_| uninformed && rank <= Some(HEAD as u32)) {
-            return (by_list(part), rank);
-        }
+        // The table holds the very commonest passwords, whose ranks are known, and those that the
+        // other attackers overrate. Only an attacker who knows the account can beat it.
+        let listed = match listed {
+            Some(listed) if user_inputs.is_empty() && self.words.is_empty() => return listed,
+            listed => listed,
+        };
 
         let mut details = Lexicon::default();
         details.extend(user_inputs.iter().take(MAX_USER_INPUTS), true);
         let mut guess =
             Composer { model: &self.model, lexicons: [&details, &self.words] }.guess(text);
-        // Only an attacker who knows the account, or who tries every short string, skips the head.
-        if raw.len() > 2 && guess.parts.iter().all(|part| part.pattern != Pattern::UserInput) {
+        let informed = guess.parts.iter().any(|part| part.pattern == Pattern::UserInput);
+        // An attacker who tries every very short string has no need of the commonest passwords.
+        if !informed && raw.len() > 2 {
             guess.bits = bits::after(HEAD, guess.bits);
         }
-        (listed.filter(|part| part.bits <= guess.bits).map_or(guess, by_list), rank)
+        match listed {
+            Some((by_rank, rank)) if informed && guess.bits < by_rank.bits => (guess, rank),
+            listed => listed.unwrap_or((guess, None)),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ pub const LETTER_SCALE: f32 = 0.75;
 /// The same for a digit or a symbol.
 pub const OTHER_SCALE: f32 = 0.9;
 /// The cost of going on to another kind of part.
-pub const JUNCTION: f32 = 3.0;
+pub const JUNCTION: f32 = 4.0;
 /// The cost of one more word after a word, or of a variation on the part before.
 pub const LIGHT_JUNCTION: f32 = 1.5;
 /// The cost of using a separator, however often.

@@ -4,16 +4,15 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use mope::file::ModelFile;
+use anyhow::Result;
 use mope::{Meter, Options};
 use mope_audit::account_details;
-use mope_lab::model::Model;
 use mope_lists::{Batch, Entry, Layout, Row};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::input::{ListArgs, name};
+use crate::input::ListArgs;
+use crate::meter::Scorer;
 use crate::stream::Stream;
 
 /// How many rows one thread rates and prints at a time.
@@ -38,12 +37,6 @@ pub struct Args {
     list: ListArgs,
 }
 
-/// Whatever `--model` names.
-pub(super) enum Scorer {
-    Meter(Meter),
-    Model(Box<Model>),
-}
-
 #[derive(Serialize)]
 struct Scored {
     line: u64,
@@ -59,10 +52,7 @@ struct Scored {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let scorer = match &args.model {
-        Some(path) => Scorer::open(path).with_context(|| name(path))?,
-        None => Scorer::Meter(Meter::builtin().clone()),
-    };
+    let scorer = Scorer::open(args.model.as_deref(), &mope_nn::Cpu)?;
     let mut stream = match args.file.filter(|path| path != Path::new("-")) {
         Some(path) => Stream::file(&path, &args.list)?,
         None => Stream::literal_stdin(&args.list)?,
@@ -84,21 +74,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Scorer {
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path)?;
-        let file = ModelFile::parse(&bytes)?;
-        Ok(match file.kind() {
-            Meter::KIND => Self::Meter(Meter::from_bytes(&bytes)?),
-            _ => Self::Model(Model::read(&file, &mope_nn::Cpu)?.into()),
-        })
-    }
-
     /// The output for these rows, in pieces.
     fn print(&self, rows: &[Row], layout: Layout, json: bool) -> Vec<Vec<u8>> {
         // A model takes all the passwords at once, to share the work on their prefixes.
         let scores = match self {
             Self::Meter(_) => Vec::new(),
-            Self::Model(model) => {
+            Self::Model(model, _) => {
                 let entries = rows.iter().map(|row| row.entry().unwrap_or_default());
                 model.score(&entries.map(|entry| entry.password).collect::<Vec<_>>())
             }
@@ -117,7 +98,7 @@ impl Scorer {
                 };
                 let (guesses_log10, log_probability) = match self {
                     Self::Meter(meter) => (entry.map(|entry| rate(meter, &entry)), None),
-                    Self::Model(_) => {
+                    Self::Model(..) => {
                         let score = entry.and(scores[index]);
                         (score.map(|it| it.guesses_log10), Some(score.map(|it| it.log_probability)))
                     }

@@ -1,6 +1,7 @@
 //! The `mope` command, run as users run it.
 
 mod audit;
+mod check;
 mod eval;
 mod experiments;
 mod manual;

@@ -3,6 +3,7 @@
 //! Room is short, so past a core of each, a word or a common password gets in only if the meter
 //! would rate it too highly without.
 
+mod guesser;
 mod quantise;
 mod words;
 

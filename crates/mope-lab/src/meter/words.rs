@@ -8,11 +8,12 @@ use mope::model::{Dictionary, Entry, WordKind, dictionary_form};
 use rayon::prelude::*;
 
 /// Words up to this rank are always kept, so that passphrases made of them are seen through.
-const CORE_RANK: u32 = 16_384;
-/// A later word gets in if its estimate would reach this.
-const OVERRATED_LOG10: f64 = 7.0;
-/// The most later words that get in.
-const MOST_LATER: usize = 20_000;
+const CORE_RANK: u32 = 8_192;
+
+/// How many later words get in.
+const LATER_WORDS: usize = 30_000;
+/// An error of more powers of ten than this counts no more, or the longest words would always win.
+const GRAVE_ERROR: f64 = 3.5;
 
 /// Ranked words and ordered lists, read from lines of `KIND<TAB>RANK<TAB>WORD`, where the kind is
 /// `word`, `name` or `password`, and of `list<TAB>WORD<TAB>WORD…`. A word that cannot be spelled
@@ -69,14 +70,16 @@ impl Words {
         self.dictionary(&[])
     }
 
-    /// The core, and the commonest of the other words that `meter` rates too highly.
+    /// The core, and the other words that are commonest and that `meter` most overrates.
     pub(super) fn completed(&self, meter: &Meter) -> Dictionary {
-        let overrated = |(word, entry): &(&String, &Entry)| {
-            entry.rank > CORE_RANK && meter.guesses_log10(word) >= OVERRATED_LOG10
-        };
-        let mut later: Vec<_> = self.entries.par_iter().filter(overrated).collect();
-        later.sort_by_key(|(_, entry)| entry.rank);
-        self.dictionary(&later[..later.len().min(MOST_LATER)])
+        let mut later: Vec<_> =
+            self.entries.iter().filter(|(_, entry)| entry.rank > CORE_RANK).collect();
+        later.par_sort_by_cached_key(|(word, entry)| {
+            let rank_log10 = f64::from(entry.rank).log10();
+            let error = (meter.guesses_log10(word) - rank_log10).min(GRAVE_ERROR);
+            (100.0 * (2.0 * rank_log10 - error)) as i32
+        });
+        self.dictionary(&later[..later.len().min(LATER_WORDS)])
     }
 
     fn dictionary(&self, later: &[(&String, &Entry)]) -> Dictionary {

@@ -9,9 +9,13 @@ use self::views::Layout;
 use crate::Pattern;
 use crate::model::Model;
 use crate::patterns::details::Lexicon;
-use crate::patterns::{Joint, Part, common, dates, keyboard, repeats, runs, words};
+use crate::patterns::{Joint, Part, common, dates, garnish, keyboard, repeats, runs, words};
 use crate::text::{Glyph, Text};
 use crate::tuning::NETWORK_SCALE;
+
+/// Just under a million guesses. The network takes half of the time, so it is not asked about a
+/// password that patterns alone show to be this weak.
+const SETTLED_BITS: f32 = 19.9;
 
 /// A way to guess a password.
 pub struct Guess {
@@ -43,44 +47,51 @@ impl Composer<'_> {
         let mut best = Guess { bits: f32::INFINITY, parts: Vec::new(), hint: None };
         let respellings = views::respellings(&text.glyphs);
         let spellings = respellings.iter().map(|view| (&view.glyphs, view.bits));
-        for (glyphs, bits) in [(&text.glyphs, 0.0)].into_iter().chain(spellings) {
-            self.improve(&mut best, glyphs, bits, &Layout::InOrder);
-            for view in views::rearrangements(glyphs) {
-                self.improve(&mut best, &view.glyphs, bits + view.bits, &view.layout);
+        let mut likeliest = (&text.glyphs, 0.0);
+        for (index, (glyphs, bits)) in [likeliest].into_iter().chain(spellings).enumerate() {
+            // A word outside ASCII is found only once it is respelled, so one respelling always goes on.
+            if self.improve(&mut best, glyphs, bits, &Layout::InOrder) || index == 1 {
+                likeliest = (glyphs, bits);
             }
+        }
+        // Rearranging only one spelling bounds the work at seven views.
+        for view in views::rearrangements(likeliest.0) {
+            self.improve(&mut best, &view.glyphs, likeliest.1 + view.bits, &view.layout);
         }
         cover(&mut best.parts, text.given);
         best
     }
 
-    /// Replaces `best` if this view, which costs `view_bits` to undo, gives a cheaper guess.
-    fn improve(&self, best: &mut Guess, glyphs: &[Glyph], view_bits: f32, layout: &Layout) {
-        if view_bits >= best.bits {
-            return;
+    /// Replaces `best` if this view, which costs `view_bits` to undo, gives a cheaper guess, and
+    /// says whether it did.
+    fn improve(&self, best: &mut Guess, glyphs: &[Glyph], view_bits: f32, layout: &Layout) -> bool {
+        let before = best.bits;
+        if view_bits >= before {
+            return false;
         }
         let plain: Vec<char> = glyphs.iter().map(|glyph| glyph.plain).collect();
         let found = self.find(glyphs, &plain);
-        let surprise = self.model.network.surprise(&plain);
-        let network_bits = NETWORK_SCALE * self.model.network.guess_bits(&surprise);
-        let predicted = [Part::new(0..plain.len(), network_bits, Pattern::Predicted, Joint::Fresh)];
-
-        for parts in [&path::cheapest(&plain, &surprise, &found)[..], &predicted] {
-            let view_bits = view_bits
-                + match layout {
-                    Layout::Separated(places) => views::placement_bits(places, parts),
-                    _ => 0.0,
-                };
+        let offer = |best: &mut Guess, parts: &[Part]| {
+            let view_bits = view_bits + layout.bits(parts);
             let bits = view_bits + parts.iter().map(|part| part.bits).sum::<f32>();
-            if bits >= best.bits {
-                continue;
-            }
-            let bits = bits + habits::bits(glyphs, parts);
+            let bits = if bits < best.bits { bits + habits::bits(glyphs, parts) } else { bits };
             if bits < best.bits {
                 let hint = hint(&found, plain.len()).filter(|_| !matches!(layout, Layout::Woven));
                 let hint = hint.map(|part| placed(part, glyphs));
                 *best = Guess { bits, parts: place(parts, glyphs, layout, view_bits), hint };
             }
+        };
+
+        if found.iter().any(|part| 2 * part.len() >= plain.len()) {
+            offer(best, &path::cheapest(&plain, None, &found));
         }
+        if best.bits >= SETTLED_BITS {
+            let surprise = self.model.network.surprise(&plain);
+            offer(best, &path::cheapest(&plain, Some(&surprise), &found));
+            let bits = NETWORK_SCALE * self.model.network.guess_bits(&surprise);
+            offer(best, &[Part::new(0..plain.len(), bits, Pattern::Predicted, Joint::Fresh)]);
+        }
+        best.bits < before
     }
 
     fn find(&self, glyphs: &[Glyph], plain: &[char]) -> Vec<Part> {
@@ -93,6 +104,7 @@ impl Composer<'_> {
         runs::find(glyphs, plain, &mut parts);
         repeats::find(glyphs, plain, &mut parts);
         keyboard::find(glyphs, &mut parts);
+        garnish::find(plain, &mut parts);
         parts
     }
 }

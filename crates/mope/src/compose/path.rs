@@ -48,7 +48,7 @@ struct Arrival {
 }
 
 /// The parts of the cheapest way, in order. Each one's cost includes its junction.
-pub fn cheapest(plain: &[char], surprise: &Surprise, parts: &[Part]) -> Vec<Part> {
+pub fn cheapest(plain: &[char], surprise: Option<&Surprise>, parts: &[Part]) -> Vec<Part> {
     // The parts that start at each place, as linked lists.
     let mut links = vec![u32::MAX; plain.len() + parts.len()];
     let (firsts, nexts) = links.split_at_mut(plain.len());
@@ -73,7 +73,7 @@ pub fn cheapest(plain: &[char], surprise: &Surprise, parts: &[Part]) -> Vec<Part
         while let Some(part) = parts.get(index as usize) {
             let (bits, from) = match part.joint {
                 Joint::Fresh => depart(JUNCTION, JUNCTION),
-                Joint::Word => depart(JUNCTION, LIGHT_JUNCTION),
+                Joint::Word | Joint::Suffix => depart(JUNCTION, LIGHT_JUNCTION),
                 Joint::Echo => depart(LIGHT_JUNCTION, LIGHT_JUNCTION),
                 Joint::Next => depart(JUNCTION, 0.0),
             };
@@ -86,10 +86,12 @@ pub fn cheapest(plain: &[char], surprise: &Surprise, parts: &[Part]) -> Vec<Part
         }
 
         let scale = if character.is_ascii_lowercase() { LETTER_SCALE } else { OTHER_SCALE };
-        let ending = if at + 1 == plain.len() { surprise.end } else { 0.0 };
-        let costs = [scale * (surprise.characters[at] + ending)]
-            .into_iter()
-            .chain(alphabet_bits(character));
+        let predicted = surprise.map_or(NEVER, |surprise| {
+            scale
+                * (surprise.characters[at] + if at + 1 == plain.len() { surprise.end } else { 0.0 })
+        });
+        let mut costs = [predicted; FILLERS];
+        costs[1..].copy_from_slice(&alphabet_bits(character));
         let (opening, from) = depart(JUNCTION, JUNCTION);
         for (by, (filler, cost)) in (0..).zip(fillers.iter_mut().zip(costs)) {
             if opening < filler.bits {

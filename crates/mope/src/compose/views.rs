@@ -27,6 +27,16 @@ pub enum Layout {
     Woven,
 }
 
+impl Layout {
+    /// What the layout costs once the parts are known.
+    pub fn bits(&self, parts: &[Part]) -> f32 {
+        match self {
+            Self::Separated(places) => placement_bits(places, parts),
+            Self::InOrder | Self::Woven => 0.0,
+        }
+    }
+}
+
 /// The text in ASCII: transliterated, with look-alike letters replaced, and as if it had been typed
 /// with the keyboard set to Russian by mistake.
 pub fn respellings(glyphs: &[Glyph]) -> Vec<View> {
@@ -105,7 +115,7 @@ fn without_separator(glyphs: &[Glyph]) -> Option<View> {
 }
 
 /// The cost of saying where the separators go: at even intervals, or else between parts.
-pub fn placement_bits(places: &[usize], parts: &[Part]) -> f32 {
+fn placement_bits(places: &[usize], parts: &[Part]) -> f32 {
     let length = parts.last().map_or(0, |part| part.end);
     let interval = places.first().copied().unwrap_or(1);
     let even = places.iter().copied().eq((interval..length).step_by(interval));

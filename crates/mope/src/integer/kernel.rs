@@ -1,6 +1,9 @@
-//! The product of a byte vector and a matrix, for each architecture.
+//! The choice of instructions, and the product of a byte vector and a matrix with each.
 
 #![allow(unsafe_code)]
+
+use super::activation::update_cell;
+use super::lanes::Baseline;
 
 /// Outputs that one pass over the input computes.
 pub const COLUMNS: usize = 32;
@@ -38,23 +41,36 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// What every processor of this architecture has.
+    const BASELINE: Self = Self {
+        #[cfg(target_arch = "x86_64")]
+        avx2: false,
+    };
+
     /// Runs `work` with the best kernel, compiled for that kernel's instructions. Mark the closure
     /// and whatever it calls `#[inline(always)]`, or they keep the baseline's.
     #[inline(always)]
-    pub fn dispatch(work: impl FnOnce(Self)) {
+    pub fn dispatch<T>(work: impl FnOnce(Self) -> T) -> T {
         #[cfg(target_arch = "x86_64")]
         if std::arch::is_x86_feature_detected!("avx2") {
             #[target_feature(enable = "avx2")]
-            fn with_avx2(work: impl FnOnce(Kernel)) {
-                work(Kernel { avx2: true });
+            fn with_avx2<T>(work: impl FnOnce(Kernel) -> T) -> T {
+                work(Kernel { avx2: true })
             }
             // SAFETY: the processor has just been found to have AVX2.
             return unsafe { with_avx2(work) };
         }
-        work(Self {
-            #[cfg(target_arch = "x86_64")]
-            avx2: false,
-        });
+        work(Self::BASELINE)
+    }
+
+    /// Runs the LSTM's cell on this kernel's vectors.
+    #[inline(always)]
+    pub fn update_cell(self, width: usize, gates: &[i16], cell: &mut [i16], output: &mut [i16]) {
+        #[cfg(target_arch = "x86_64")]
+        if self.avx2 {
+            return update_cell::<std::arch::x86_64::__m256i>(width, gates, cell, output);
+        }
+        update_cell::<Baseline>(width, gates, cell, output);
     }
 
     /// Adds the product of `input` and a column of tiles to `sums`.

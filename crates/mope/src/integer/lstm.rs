@@ -1,9 +1,7 @@
 //! One LSTM layer over tokens, with its gates in the order input, forget, cell, output.
 
-use super::activation::{high_half, times};
-#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-use super::activation::{sigmoid, tanh};
 use super::kernel::Kernel;
+use super::lanes::MOST_LANES;
 use super::{Bytes, Dense, ONE};
 use crate::file::{Error, ModelFile, Writer};
 
@@ -20,8 +18,9 @@ pub struct Lstm {
 #[derive(Clone)]
 pub struct State {
     hidden: Vec<u8>,
-    cell: Vec<i16>,
-    gates: Vec<i32>,
+    sums: Vec<i32>,
+    /// The cell, its output and the gates, each with room for one more vector.
+    narrow: Vec<i16>,
 }
 
 impl State {
@@ -67,8 +66,8 @@ impl Lstm {
         let width = self.width();
         State {
             hidden: vec![Bytes::HIDDEN.zero; width],
-            cell: vec![0; width],
-            gates: vec![0; 4 * width],
+            sums: vec![0; 4 * width],
+            narrow: vec![0; 6 * width + 3 * MOST_LANES],
         }
     }
 
@@ -77,12 +76,20 @@ impl Lstm {
         Kernel::dispatch(
             #[inline(always)]
             |kernel| {
-                self.recurrent.apply_with(kernel, &state.hidden, &mut state.gates);
+                self.recurrent.apply_with(kernel, &state.hidden, &mut state.sums);
+                let (cell, rest) = state.narrow.split_at_mut(self.width() + MOST_LANES);
+                let (output, gates) = rest.split_at_mut(self.width() + MOST_LANES);
                 let row = &self.table[token * self.steps.len()..][..self.steps.len()];
-                for ((gate, &input), &step) in state.gates.iter_mut().zip(row).zip(&self.steps) {
-                    *gate += i32::from(input) * i32::from(step);
+                let inputs = row.iter().zip(&self.steps);
+                for ((gate, &sum), (&input, &step)) in gates.iter_mut().zip(&state.sums).zip(inputs)
+                {
+                    let sum = sum + i32::from(input) * i32::from(step);
+                    *gate = sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
                 }
-                update(&state.gates, &mut state.cell, &mut state.hidden);
+                kernel.update_cell(self.width(), gates, cell, output);
+                for (byte, &value) in state.hidden.iter_mut().zip(&*output) {
+                    *byte = (value + 128).clamp(0, 255) as u8;
+                }
             },
         );
     }
@@ -104,25 +111,6 @@ impl Lstm {
             return Err(Error::malformed(name));
         }
         Ok(Self { table, steps, recurrent })
-    }
-}
-
-/// The LSTM's cell. The memory is a multiple of [`ONE`], and saturates at ±16.
-#[inline(always)]
-fn update(gates: &[i32], cell: &mut [i16], hidden: &mut [u8]) {
-    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    let [sigmoid, tanh] = super::wasm::activations();
-    let width = cell.len();
-    let [input, forget, fresh, output] = [0, 1, 2, 3].map(|gate| &gates[gate * width..][..width]);
-    let hidden = &mut hidden[..width];
-    let narrow = |gate: i32| gate.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-    for unit in 0..width {
-        let kept = times(cell[unit], sigmoid(narrow(forget[unit])));
-        let added = high_half(sigmoid(narrow(input[unit])), tanh(narrow(fresh[unit])));
-        // Products round down; the constants here and below make up for that.
-        cell[unit] = kept.saturating_add((added + 12) >> 3);
-        let shown = high_half(sigmoid(narrow(output[unit])), tanh(cell[unit]));
-        hidden[unit] = (((shown + 64) >> 7) + 128).min(255) as u8;
     }
 }
 

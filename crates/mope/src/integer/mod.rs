@@ -2,12 +2,13 @@
 //!
 //! Activations travel between layers as bytes, weights have seven bits so that AVX2's paired
 //! products cannot saturate, and whatever feeds a gate or a softmax is fixed-point with [`ONE`]
-//! for 1. Only the matrix product has a kernel for each architecture; the rest is plain Rust that
-//! the compiler vectorises, or that WebAssembly looks up in tables.
+//! for 1. The matrix product and the LSTM's cell have AVX2 and WebAssembly kernels beside a
+//! portable twin.
 
 mod activation;
 mod dense;
 mod kernel;
+mod lanes;
 mod lstm;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;

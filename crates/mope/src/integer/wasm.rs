@@ -1,11 +1,9 @@
-//! WebAssembly's way to the same integers. Its SIMD has no product of bytes and no high half of a
-//! 16-bit product, so this spends memory in their place. The shared vectors test it.
+//! WebAssembly's way to the same product. Its SIMD cannot multiply bytes, so this keeps the weights
+//! in 16 bits. The shared vectors test it.
 
 use std::arch::wasm32::*;
 use std::array::from_fn;
-use std::sync::OnceLock;
 
-use super::activation::{sigmoid, tanh};
 use super::kernel::{COLUMNS, ROWS, Tile};
 
 /// Columns to a pass. V8 does all of a loop's loads before its sums, so with more it would run out
@@ -59,20 +57,4 @@ pub fn accumulate(input: &[[u8; ROWS]], tiles: &[WideTile], sums: &mut [i32; COL
         }
         *sums = bytemuck::cast(totals);
     }
-}
-
-/// [`sigmoid`] and [`tanh`] as look-ups. The tables are made on first use, to spare the download.
-#[inline]
-pub fn activations() -> [impl Fn(i16) -> i16; 2] {
-    type Table = Box<[i16; 1 << 16]>;
-    static TABLES: OnceLock<[Table; 2]> = OnceLock::new();
-    let tabulate = |activation: fn(i16) -> i16| {
-        let values: Vec<i16> = (0..=u16::MAX).map(|x| activation(x as i16)).collect();
-        Table::try_from(values).expect("there is a value for each 16-bit number")
-    };
-    let tables = TABLES.get_or_init(|| [tabulate(sigmoid), tabulate(tanh)]);
-    tables.each_ref().map(|table| {
-        let table = &**table;
-        move |x: i16| table[usize::from(x as u16)]
-    })
 }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 pub use common::CommonTable;
 pub(crate) use network::Surprise;
-pub use network::{Network, TOKENS};
+pub use network::{Cursor, Network};
 use serde::{Deserialize, Serialize};
 pub(crate) use words::Node;
 pub use words::{Dictionary, Entry, WordKind};

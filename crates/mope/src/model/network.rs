@@ -1,10 +1,12 @@
 //! The second attacker: the student network, which knows what passwords tend to look like.
 
+use std::sync::OnceLock;
+
 use crate::file::{Error, ModelFile, Writer};
 use crate::integer::{Dense, Lstm, ONE, State, log2_sum_exp2, relu};
 
 /// Token 0 starts and ends a password; the others are printable ASCII, in order.
-pub const TOKENS: usize = 96;
+const TOKENS: usize = 96;
 const END: usize = 0;
 /// The network learned from short passwords, and has nothing to say past this many characters.
 const REACH: usize = 64;
@@ -18,11 +20,13 @@ pub struct Network {
     curve: Vec<f32>,
     /// Every password starts here.
     start: Cursor,
+    /// The network after each first token, worked out when first needed.
+    seconds: Box<[OnceLock<Box<Cursor>>]>,
 }
 
 /// The network after a prefix.
 #[derive(Clone)]
-struct Cursor {
+pub struct Cursor {
     state: State,
     sums: Vec<i32>,
     rectified: Vec<u8>,
@@ -31,7 +35,8 @@ struct Cursor {
 }
 
 impl Cursor {
-    fn bits(&self, token: usize) -> f32 {
+    /// The cost of a token coming next. Token 0 ends the password, and token `n` is ASCII `n + 31`.
+    pub fn bits(&self, token: usize) -> f32 {
         self.normaliser.saturating_sub(self.logits[token]).max(0) as f32 / ONE as f32
     }
 }
@@ -62,7 +67,14 @@ impl Network {
             logits: [0; TOKENS],
             normaliser: 0,
         };
-        let network = Self { lstm, hidden, output, curve, start: start.clone() };
+        let network = Self {
+            lstm,
+            hidden,
+            output,
+            curve,
+            start: start.clone(),
+            seconds: vec![OnceLock::new(); TOKENS].into(),
+        };
         network.read(END, &mut start);
         Ok(Self { start, ..network })
     }
@@ -72,7 +84,13 @@ impl Network {
         self.lstm.width()
     }
 
-    fn read(&self, token: usize, cursor: &mut Cursor) {
+    /// The network before a password's first character.
+    pub fn start(&self) -> Cursor {
+        self.start.clone()
+    }
+
+    /// Moves a cursor past a token.
+    pub fn read(&self, token: usize, cursor: &mut Cursor) {
         self.lstm.step(token, &mut cursor.state);
         self.hidden.apply(cursor.state.hidden(), &mut cursor.sums);
         relu(&cursor.sums, &mut cursor.rectified);
@@ -83,18 +101,30 @@ impl Network {
     /// Reads a text in lower case. Case is priced apart, as a habit, so each letter is taken in
     /// whichever case the network expects.
     pub(crate) fn surprise(&self, plain: &[char]) -> Surprise {
-        let mut cursor = self.start.clone();
+        let mut cursor = None;
         let mut characters = vec![f32::INFINITY; plain.len()];
         for (bits, &character) in characters.iter_mut().zip(plain).take(REACH) {
             if (' '..='~').contains(&character) {
+                let before = cursor.as_ref().unwrap_or(&self.start);
                 let [lower, upper] =
-                    [character, character.to_ascii_uppercase()].map(|c| c as usize - 31);
-                let token = if cursor.logits[upper] > cursor.logits[lower] { upper } else { lower };
-                *bits = cursor.bits(token);
-                self.read(token, &mut cursor);
+                    [character as usize - 31, character.to_ascii_uppercase() as usize - 31];
+                let token = if before.logits[upper] > before.logits[lower] { upper } else { lower };
+                *bits = before.bits(token);
+                match &mut cursor {
+                    Some(cursor) => self.read(token, cursor),
+                    None => cursor = Some(self.second(token).clone()),
+                }
             }
         }
-        Surprise { characters, end: cursor.bits(END) }
+        Surprise { characters, end: cursor.as_ref().unwrap_or(&self.start).bits(END) }
+    }
+
+    fn second(&self, token: usize) -> &Cursor {
+        self.seconds[token].get_or_init(|| {
+            let mut cursor = self.start();
+            self.read(token, &mut cursor);
+            Box::new(cursor)
+        })
     }
 
     /// The network's own guess number for a whole text, in bits.
@@ -103,12 +133,6 @@ impl Network {
         let below = (total as usize).min(self.curve.len() - 1);
         let slope = self.curve.get(below + 1).map_or(1.0, |next| next - self.curve[below]);
         self.curve[below] + slope * (total - below as f32)
-    }
-
-    /// The cost that the network gives a password in lower case, in bits of probability.
-    pub fn total_surprise(&self, password: &str) -> f32 {
-        let surprise = self.surprise(&password.chars().collect::<Vec<_>>());
-        surprise.characters.iter().sum::<f32>() + surprise.end
     }
 
     pub(super) fn put(&self, writer: &mut Writer) {

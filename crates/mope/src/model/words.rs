@@ -102,10 +102,21 @@ impl Dictionary {
     }
 
     /// The prefix that is one letter longer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn child(&self, node: Node, letter: u8) -> Option<Node> {
         let range = self.children.range(node.0 as usize);
-        let place = self.letters.get(range.clone())?.iter().position(|&other| other == letter)?;
+        let place = match self.letters.get(range.start..)?.first_chunk() {
+            // Most nodes have few children. The lowest zero byte of a word is found without a branch.
+            Some(&eight) if range.len() <= 8 => {
+                const ONES: u64 = u64::MAX / 255;
+                let differences = u64::from_le_bytes(eight) ^ (ONES * u64::from(letter));
+                let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+                Some(zeros.trailing_zeros() as usize / 8).filter(|&place| place < range.len())?
+            }
+            // A full node, such as the root, has each letter in its own place.
+            _ if range.len() == 26 => usize::from(letter.wrapping_sub(b'a')),
+            _ => self.letters.get(range.clone())?.iter().position(|&other| other == letter)?,
+        };
         Some(Node((range.start + place + 1) as u32))
     }
 

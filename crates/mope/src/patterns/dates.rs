@@ -66,9 +66,8 @@ pub fn find(plain: &[char], parts: &mut Vec<Part>) {
         let rest = &plain[start..];
         let digits = leading_digits(rest, 8);
         let mut add = |length: usize, bits: Option<f32>, pattern| {
-            parts.extend(
-                bits.map(|bits| Part::new(start..start + length, bits, pattern, Joint::Fresh)),
-            );
+            let joint = if pattern == Pattern::Year { Joint::Suffix } else { Joint::Fresh };
+            parts.extend(bits.map(|bits| Part::new(start..start + length, bits, pattern, joint)));
         };
         if let Some((length, bits)) = separated(rest, digits) {
             add(length, Some(bits), Pattern::Date);

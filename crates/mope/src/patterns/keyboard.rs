@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Joint, Part, steady_stretches, trimmed};
+use super::{Joint, Part, changes, steady_stretches, trimmed};
 use crate::text::Glyph;
 use crate::{Keyboard, Pattern, bits};
 
@@ -45,13 +45,26 @@ impl Layout {
         Self { name, rows, ascii }
     }
 
+    /// Whether this layout has the character somewhere else than QWERTY has.
+    #[inline]
+    fn moves(&self, glyph: Glyph) -> bool {
+        self.key(glyph) != LAYOUTS[0].key(glyph)
+    }
+
+    #[inline]
     fn key(&self, glyph: Glyph) -> u8 {
-        if !glyph.raw.is_ascii() {
-            for (rows, shift) in self.rows.iter().zip([0, SHIFT]) {
-                for (row, keys) in rows.split('\n').enumerate() {
-                    if let Some(column) = keys.chars().position(|key| key == glyph.lower()) {
-                        return (16 * row + column) as u8 | shift;
-                    }
+        self.ascii
+            .get(glyph.raw.to_ascii_lowercase() as usize)
+            .copied()
+            .unwrap_or_else(|| self.search(glyph))
+    }
+
+    fn search(&self, glyph: Glyph) -> u8 {
+        let lower = glyph.lower();
+        for (rows, shift) in self.rows.iter().zip([0, SHIFT]) {
+            for (row, keys) in rows.split('\n').enumerate() {
+                if let Some(column) = keys.chars().position(|key| key == lower) {
+                    return (16 * row + column) as u8 | shift;
                 }
             }
         }
@@ -59,7 +72,7 @@ impl Layout {
     }
 }
 
-/// Letters are left out of the shifted rows, since their case is priced apart.
+/// The shifted rows leave out the capitals.
 static LAYOUTS: [Layout; 6] = [
     Layout::new(
         Keyboard::Qwerty,
@@ -111,11 +124,14 @@ pub fn find(glyphs: &[Glyph], parts: &mut Vec<Part>) {
             Keyboard::Keypad => {
                 glyphs.iter().filter(|glyph| glyph.plain.is_ascii_digit()).count() > 3
             }
-            _ => true,
+            Keyboard::Qwertz | Keyboard::Azerty => glyphs.iter().any(|&glyph| layout.moves(glyph)),
+            Keyboard::Qwerty => true,
         };
         if relevant {
             keys.clear();
-            keys.extend(glyphs.iter().map(|&glyph| layout.key(glyph)));
+            keys.extend(
+                glyphs.iter().map(|&glyph| layout.key(glyph) | (SHIFT * u8::from(glyph.upper))),
+            );
             walks(layout.name, &keys, parts);
             if layout.name != Keyboard::Keypad {
                 shapes(layout.name, &keys, parts);
@@ -127,7 +143,8 @@ pub fn find(glyphs: &[Glyph], parts: &mut Vec<Part>) {
 /// The way from one key to another, whatever their shift.
 #[inline]
 fn offset(from: u8, to: u8) -> Option<i32> {
-    (from != ABSENT && to != ABSENT).then(|| i32::from(to & !SHIFT) - i32::from(from & !SHIFT))
+    let (from, to) = (from & !SHIFT, to & !SHIFT);
+    (from != ABSENT && to != ABSENT).then(|| i32::from(to) - i32::from(from))
 }
 
 fn walks(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
@@ -166,19 +183,15 @@ fn walk(layout: Keyboard, keys: &[u8], range: Range<usize>, parts: &mut Vec<Part
             turns += u32::from(last.is_some_and(|last| last != direction));
             (last, used) = (Some(direction), used | 1 << direction);
         }
-        // Only the top row shows whether shift is held.
-        if keys[at] & SHIFT != 0 || keys[at] < 16 {
-            bits += if shifted == (keys[at] & SHIFT != 0) { 0.0 } else { 2.0 };
-            shifted = keys[at] & SHIFT != 0;
-        }
+        bits += if shifted == (keys[at] & SHIFT != 0) { 0.0 } else { 2.0 };
+        shifted = keys[at] & SHIFT != 0;
         // A short walk that keeps turning is more likely a word or a number.
         if at + 1 - range.start >= SHORTEST + turns.min(2) as usize {
-            parts.push(Part::new(
-                range.start..at + 1,
-                bits,
-                Pattern::Keyboard { layout, turns },
-                Joint::Fresh,
-            ));
+            let pattern = Pattern::Keyboard { layout, turns };
+            parts.push(Part {
+                cased: true,
+                ..Part::new(range.start..at + 1, bits, pattern, Joint::Fresh)
+            });
         }
     }
 }
@@ -193,13 +206,12 @@ fn shapes(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
             if stretch.len() < shape.max(SHORTEST) {
                 return;
             }
-            let shifted =
-                stretch.clone().filter(|&at| (keys[at] ^ keys[at - shape]) & SHIFT != 0).count();
-            for range in trimmed(stretch, shape.max(SHORTEST)).filter(|_| step != 0 || shifted > 0)
-            {
-                let bits = 1.5 + bits::choice(range.len() * (1 + shifted));
+            let shifts =
+                changes(stretch.clone().map(|at| (keys[at] ^ keys[at - shape]) & SHIFT != 0));
+            for range in trimmed(stretch, shape.max(SHORTEST)).filter(|_| step != 0 || shifts > 0) {
+                let bits = 1.5 + bits::choice(range.len()) + 1.5 * shifts as f32;
                 let pattern = Pattern::Keyboard { layout, turns: (range.len() / shape) as u32 };
-                parts.push(Part::new(range, bits, pattern, Joint::Echo));
+                parts.push(Part { cased: true, ..Part::new(range, bits, pattern, Joint::Echo) });
             }
         });
     }

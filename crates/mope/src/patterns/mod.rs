@@ -3,6 +3,7 @@
 pub mod common;
 pub mod dates;
 pub mod details;
+pub mod garnish;
 pub mod keyboard;
 pub mod repeats;
 pub mod runs;
@@ -10,7 +11,7 @@ pub mod words;
 
 use std::ops::Range;
 
-use crate::Pattern;
+use crate::{Pattern, bits};
 
 /// A stretch of a text, read as a pattern.
 #[derive(Clone, Copy)]
@@ -33,7 +34,9 @@ pub enum Joint {
     Fresh,
     /// It is a word, which comes cheaply after another.
     Word,
-    /// It is a variation on what comes before.
+    /// It is a number of the sort that usually follows a word.
+    Suffix,
+    /// It is a variation on what comes before, or a last touch.
     Echo,
     /// It is the next word of a list.
     Next,
@@ -47,12 +50,7 @@ impl Part {
 
     /// A common password whose rank has this logarithm.
     pub fn common(range: Range<usize>, bits: f32) -> Self {
-        Self::new(
-            range,
-            bits,
-            Pattern::Common { rank: (libm::exp2f(bits) + 0.5) as u32 },
-            Joint::Word,
-        )
+        Self::new(range, bits, Pattern::Common { rank: bits::count(bits) }, Joint::Word)
     }
 
     /// The same part spelled backwards, which few people do.
@@ -92,4 +90,10 @@ fn trimmed(stretch: Range<usize>, least: usize) -> impl Iterator<Item = Range<us
     (0..spare.min(3)).flat_map(move |head| {
         (0..(spare - head).min(3)).map(move |tail| stretch.start + head..stretch.end - tail)
     })
+}
+
+/// How often a flag that starts off is switched.
+fn changes(flags: impl Iterator<Item = bool>) -> usize {
+    let mut last = false;
+    flags.filter(|&flag| std::mem::replace(&mut last, flag) != flag).count()
 }

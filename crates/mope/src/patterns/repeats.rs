@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use super::{Joint, Part, steady_stretches, trimmed};
+use super::{Joint, Part, changes, steady_stretches, trimmed};
 use crate::text::Glyph;
 use crate::{Pattern, bits};
 
 /// Every distance up to this is tried. Farther copies are found by their first characters.
 const NEAR: usize = 32;
-/// The shortest copy that counts when it is less than a whole unit.
+/// The shortest copy that counts when it is less than a whole unit. A doubled letter is
+/// ordinary spelling, and never counts.
 const SHORTEST: usize = 3;
 
 pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
     for unit in 1..plain.len().min(NEAR + 1) {
         let same = |at: usize| (plain[at] == plain[at - unit]).then_some(());
         steady_stretches(unit..plain.len(), same, |stretch, ()| {
-            if stretch.len() >= unit.min(SHORTEST) {
+            if stretch.len() >= unit.clamp(2, SHORTEST) {
                 copy(glyphs, stretch, unit, parts);
             }
         });
@@ -49,7 +50,7 @@ fn copy(glyphs: &[Glyph], stretch: Range<usize>, unit: usize, parts: &mut Vec<Pa
     let whole_units = stretch.start..stretch.end - stretch.len() % unit;
     let whole_units =
         (whole_units.end + 2 < stretch.end && !whole_units.is_empty()).then_some(whole_units);
-    for range in trimmed(stretch, unit.min(SHORTEST)).chain(whole_units) {
+    for range in trimmed(stretch, unit.clamp(2, SHORTEST)).chain(whole_units) {
         // Repeating everything so far needs no choice of a unit, and whole units none of an end.
         let units = if range.start == unit { 1 } else { unit + 1 };
         let ends = if range.len().is_multiple_of(unit) { 1 } else { unit };
@@ -81,10 +82,6 @@ fn mirrors(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
 
 /// The cost of a copy's case, which is paid each time that it starts or stops differing.
 fn case_bits<'a>(pairs: impl Iterator<Item = (&'a Glyph, &'a Glyph)>) -> f32 {
-    let (mut differing, mut changes) = (false, 0);
-    for (copy, source) in pairs.filter(|(copy, _)| copy.has_case()) {
-        changes += usize::from(differing != (copy.upper != source.upper));
-        differing = copy.upper != source.upper;
-    }
-    1.5 * changes as f32
+    let letters = pairs.filter(|(copy, _)| copy.has_case());
+    1.5 * changes(letters.map(|(copy, source)| copy.upper != source.upper)) as f32
 }

@@ -53,9 +53,12 @@ pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
                     '2'..='8' => 12,
                     _ => 26,
                 };
-                let steps = [4, 4, 2, 1][usize::from(step == 1) + 2 * usize::from(step.abs() == 1)];
-                let bits =
-                    bits::choice(starts * steps * range.len() * step.unsigned_abs() as usize);
+                let steps = match step {
+                    1 => 1,
+                    -1 => 2,
+                    _ => 4 * step.unsigned_abs() as usize,
+                };
+                let bits = bits::choice(starts * steps * range.len());
                 parts.push(Part::new(
                     range,
                     bits,

@@ -1,6 +1,7 @@
 //! `mope check`: rates one password.
 
 mod display;
+mod guesser;
 mod samba;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -12,8 +13,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mope::tweak::TweakModel;
 use mope::{MAX_USER_INPUT_LENGTH, MAX_USER_INPUTS, Options, Policy, Standard};
 
+use crate::meter::Scorer;
+use crate::prompt;
 use crate::screen::ScreenArgs;
-use crate::{meter, prompt};
 
 /// Rate one password, typed at a prompt or given on standard input
 ///
@@ -42,13 +44,24 @@ pub struct Args {
     /// Apply NIST SP 800-63B-4, for a password alone or with a second factor
     #[arg(long, value_parser = standards())]
     policy: Option<Standard>,
-    /// A meter file from mope distill [default: the built-in meter]
+    /// A meter file, or any offline model for its own guess number [default: the built-in meter]
     #[arg(long, value_name = "M")]
     model: Option<PathBuf>,
     #[command(flatten)]
     screen: ScreenArgs,
     #[command(flatten)]
     stray: prompt::Stray,
+}
+
+impl Args {
+    fn needs_meter(&self) -> bool {
+        self.explain
+            || self.previous
+            || !self.user_input.is_empty()
+            || self.min_score.is_some()
+            || self.policy.is_some()
+            || self.screen != ScreenArgs::default()
+    }
 }
 
 fn standards() -> impl TypedValueParser<Value = Standard> {
@@ -66,7 +79,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let samba_names = samba::account_names();
     let user_inputs: Vec<_> = samba_names.iter().map(String::as_str).chain(user_inputs).collect();
-    let (mut meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
+    let meter = match Scorer::open(args.model.as_deref(), &mope_nn::Cpu)? {
+        Scorer::Meter(meter) => meter,
+        Scorer::Model(model, id) => {
+            ensure!(
+                !args.needs_meter(),
+                "this model gives only a guess number; for the other options, make a meter with mope distill"
+            );
+            let [password] = prompt::passwords(["Password: "])?;
+            return print(&guesser::report(&model, &id, &password, args.json), true);
+        }
+    };
+    let (mut meter, screen) = args.screen.open(meter)?;
     if let Some(path) = &args.tweak_model {
         meter = meter.with_tweaks(crate::model::open(path, TweakModel::read)?);
     }
@@ -93,9 +117,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         display::Report { estimate: &estimate, colour }.to_string()
     };
+    print(&text, estimate.accepted())
+}
+
+fn print(text: &str, accepted: bool) -> Result<ExitCode> {
     match io::stdout().write_all(text.as_bytes()) {
         // A caller that reads only the exit code must still see a refusal.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::from(u8::from(!estimate.accepted()))),
+        _ => Ok(ExitCode::from(u8::from(!accepted))),
     }
 }

@@ -16,8 +16,8 @@ use mope_lists::Layout;
 use mope_report::text::count;
 use rayon::prelude::*;
 
-use super::score::Scorer;
 use crate::input::{ListArgs, file_name, name};
+use crate::meter::Scorer;
 use crate::output;
 
 /// Compare models on a test set: the share guessed at each budget, and how sure that is
@@ -84,7 +84,7 @@ fn offline_report(args: &Args) -> Result<Report> {
         guessers.push(Scores { name: "built-in meter".into(), guesses });
     }
     for path in &args.models {
-        let guesses = model_guesses(path, &passwords).with_context(|| name(path))?;
+        let guesses = model_guesses(path, &passwords)?;
         guessers.push(Scores { name: args.label(path), guesses });
     }
     for path in &args.guesses {
@@ -112,9 +112,9 @@ fn untrained(args: &Args, test: &Corpus) -> Result<Corpus> {
 }
 
 fn model_guesses(path: &Path, passwords: &[&str]) -> Result<Vec<Option<Guess>>> {
-    Ok(match Scorer::open(path)? {
+    Ok(match Scorer::open(Some(path), &mope_nn::Cpu)? {
         Scorer::Meter(meter) => meter_guesses(&meter, passwords),
-        Scorer::Model(model) => evaluation::guesses(model.guesser(), &model.curve, passwords),
+        Scorer::Model(model, _) => evaluation::guesses(model.guesser(), &model.curve, passwords),
     })
 }
 

@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let lines = match &args.model {
         Some(path) => crate::model::open(path, describe)?,
-        None => vec![fact("kind", Meter::KIND), fact("id", Meter::builtin().id())],
+        None => describe(&ModelFile::parse(Meter::builtin_file())?)?,
     };
     if let Some(output) = &args.output {
         page::write(output, args.model.as_ref(), &lines.join("\n"))?;
@@ -52,6 +52,8 @@ fn describe(file: &ModelFile) -> Result<Vec<String>, file::Error> {
     ];
     if mope_lab::model::Kind::named(file.kind()).is_some() {
         lines.extend(describe_offline(&Model::read(file, &mope_nn::Cpu)?));
+    } else if file.kind() == Meter::KIND {
+        lines.extend(describe_meter(Meter::from_file(file)?.model()));
     } else if crate::online::is_online(file) {
         lines.extend(online::describe(file)?);
     } else {
@@ -71,6 +73,15 @@ fn settings(path: &str, value: &serde_json::Value, lines: &mut Vec<String>) {
             value.to_string().replace('"', "").replace(',', ", ").replace(':', ": "),
         )),
     }
+}
+
+fn describe_meter(model: &mope::model::Model) -> [String; 3] {
+    let fingerprints = model.common.iter().map(|table| table.fingerprints() as u64).sum();
+    [
+        fact("common", format!("{} fingerprints of passwords", count(fingerprints))),
+        fact("dictionary", format!("{} words and names", count(model.dictionary.words() as u64))),
+        fact("network", format!("integer LSTM, {} wide", model.network.width())),
+    ]
 }
 
 fn describe_offline(model: &Model) -> Vec<String> {

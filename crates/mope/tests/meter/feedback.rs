@@ -1,0 +1,45 @@
+use mope::{Suggestion, Warning};
+
+use crate::rate;
+
+#[test]
+fn the_warning_names_the_main_weakness() {
+    for (password, warning) in [
+        ("123456", Warning::TopTen),
+        ("P@ssw0rd2031", Warning::SimilarToCommon),
+        ("jjjjjjjjjjjjjjjjjjjjjjj", Warning::SimpleRepeat),
+        ("vk7vk7vk7vk7", Warning::ExtendedRepeat),
+        ("klmnopqrstu", Warning::Sequences),
+        ("thursdayfridaysaturday", Warning::Sequences),
+        ("ertyuiop[]", Warning::StraightRow),
+        ("5tgbnhy67ujm", Warning::KeyPattern),
+        ("2041-03-09", Warning::Dates),
+        ("Thistlewood7", Warning::UserInputs),
+        ("x7q", Warning::Short),
+    ] {
+        let feedback = rate(password, &["Ingrith Thistlewood"]).feedback;
+        assert_eq!(feedback.warning, Some(warning), "{password}");
+    }
+}
+
+#[test]
+fn suggestions_name_only_what_is_there() {
+    use Suggestion::*;
+    for (password, expected) in [
+        ("", &[UseWords, NoNeed][..]),
+        ("x7q", &[AnotherWord]),
+        ("Giraffe2031", &[AnotherWord, AssociatedYears, Capitalization]),
+        ("g1r@ff3", &[AnotherWord, Leet]),
+        ("EFFARIG", &[AnotherWord, ReverseWords, AllUppercase]),
+    ] {
+        assert_eq!(rate(password, &[]).feedback.suggestions, expected, "{password}");
+    }
+}
+
+#[test]
+fn spans_point_into_the_password_as_it_was_given() {
+    let explanation = rate("dra\u{308}gon-2041", &[]).explanation.unwrap();
+    let spans: Vec<_> =
+        explanation.spans.iter().map(|span| (span.start, span.end, span.pattern.name())).collect();
+    assert_eq!(spans, [(0, 7, "common"), (7, 8, "separator"), (8, 12, "year")]);
+}
