@@ -64,3 +64,12 @@ pub fn dictionary_form(word: &str) -> Option<String> {
     let word: String = spelled.iter().map(|glyph| glyph.plain).collect();
     (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase())).then_some(word)
 }
+
+/// The text with `ä`, `ö` and `ü` written `ae`, `oe` and `ue`, if it has any.
+pub fn without_umlauts(glyphs: &[Glyph]) -> Option<Vec<Glyph>> {
+    let is_umlaut = |glyph: &Glyph| matches!(glyph.lower(), 'ä' | 'ö' | 'ü');
+    let spell = |glyph: &Glyph| {
+        [Some(*glyph), is_umlaut(glyph).then(|| Glyph { upper: false, ..glyph.replaced('e') })]
+    };
+    glyphs.iter().any(is_umlaut).then(|| glyphs.iter().flat_map(spell).flatten().collect())
+}

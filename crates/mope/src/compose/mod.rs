@@ -54,7 +54,7 @@ impl Composer<'_> {
                 likeliest = (glyphs, bits);
             }
         }
-        // Rearranging only one spelling bounds the work at seven views.
+        // Rearranging only one spelling bounds the work at eight views.
         for view in views::rearrangements(likeliest.0) {
             self.improve(&mut best, &view.glyphs, likeliest.1 + view.bits, &view.layout);
         }

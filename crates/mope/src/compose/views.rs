@@ -70,7 +70,7 @@ pub fn respellings(glyphs: &[Glyph]) -> Vec<View> {
 
 /// The text without its separator, without stretched letters, and with woven halves pulled apart.
 pub fn rearrangements(glyphs: &[Glyph]) -> impl Iterator<Item = View> {
-    let views = [without_separator, without_stutter, unwoven];
+    let views = [without_separator, without_mixed_separators, without_stutter, unwoven];
     views.into_iter().filter_map(move |view| view(glyphs))
 }
 
@@ -109,9 +109,26 @@ fn without_separator(glyphs: &[Glyph]) -> Option<View> {
         kept.push(glyphs[at]);
         at += 1;
     }
-    let rarity = |character| if matches!(character, ' ' | '-' | '_' | '.') { 0.0 } else { 2.0 };
+    let rarity =
+        |character| if matches!(character, ' ' | '-' | '_' | '.' | '@') { 0.0 } else { 2.0 };
     let bits = SEPARATOR + text(&chosen).map(rarity).sum::<f32>() + 2.0 * (chosen.len() - 1) as f32;
     Some(View { glyphs: kept, bits, layout: Layout::Separated(places) })
+}
+
+/// `one_two-three.four`: each separator after the first is one more choice.
+fn without_mixed_separators(glyphs: &[Glyph]) -> Option<View> {
+    let separates = |at: &usize| " -_.,+/:;@&".contains(glyphs[*at].plain);
+    let gaps = gaps(glyphs, char::is_alphanumeric).filter(|gap| gap.len() == 1);
+    let dropped: Vec<usize> = gaps.map(|gap| gap.start).filter(separates).collect();
+    dropped.iter().find(|&&at| glyphs[at].plain != glyphs[dropped[0]].plain)?;
+    let kept = (0..glyphs.len()).filter(|at| dropped.binary_search(at).is_err());
+    Some(View {
+        glyphs: kept.map(|at| glyphs[at]).collect(),
+        bits: SEPARATOR + 2.5 * (dropped.len() - 1) as f32,
+        layout: Layout::Separated(
+            dropped.iter().enumerate().map(|(before, at)| at - before).collect(),
+        ),
+    })
 }
 
 /// The cost of saying where the separators go: at even intervals, or else between parts.
@@ -149,14 +166,23 @@ fn without_stutter(glyphs: &[Glyph]) -> Option<View> {
     Some(View { glyphs: runs().map(merged).collect(), bits, layout: Layout::InOrder })
 }
 
-/// `p1a2s3s4`: letters that alternate with something else.
+/// `p1a2s3s4` and `red1green2blue3`: letters that alternate with something else, and words that are
+/// numbered.
 fn unwoven(glyphs: &[Glyph]) -> Option<View> {
     let alternates =
         |pair: &[Glyph]| pair[0].plain.is_alphabetic() != pair[1].plain.is_alphabetic();
-    let woven = 1 + glyphs.windows(2).take_while(|pair| alternates(pair)).count();
-    if woven < 6 {
-        return None;
-    }
+    let digits =
+        || glyphs.iter().filter(|glyph| !glyph.plain.is_alphabetic()).map(|glyph| glyph.plain);
+    let numbered = || {
+        digits().nth(2).is_some()
+            && digits().zip('1'..='9').all(|(a, b)| a == b)
+            && gaps(glyphs, char::is_alphabetic).nth(1).is_some()
+    };
+    let woven = match 1 + glyphs.windows(2).take_while(|pair| alternates(pair)).count() {
+        woven @ 6.. => woven,
+        _ if numbered() && digits().count() <= 9 => glyphs.len(),
+        _ => return None,
+    };
     // The letters go on into the tail, and the other strand follows.
     let is_strand = |&(at, glyph): &(usize, &Glyph)| at < woven && !glyph.plain.is_alphabetic();
     let (strand, rest): (Vec<_>, Vec<_>) = glyphs.iter().enumerate().partition(is_strand);

@@ -24,6 +24,21 @@ const WIDTHS: [[usize; 3]; 12] = [
     [2, 2, 0],
 ];
 
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
 /// A number and how many digits it was written with.
 #[derive(Clone, Copy)]
 struct Field {
@@ -70,6 +85,11 @@ pub fn find(plain: &[char], parts: &mut Vec<Part>) {
             parts.extend(bits.map(|bits| Part::new(start..start + length, bits, pattern, joint)));
         };
         if let Some((length, bits)) = separated(rest, digits) {
+            add(length, Some(bits), Pattern::Date);
+        }
+        if let Some((length, bits)) =
+            spelled(rest).filter(|_| start == 0 || !plain[start - 1].is_ascii_digit())
+        {
             add(length, Some(bits), Pattern::Date);
         }
         if digits < 4 {
@@ -139,4 +159,38 @@ pub fn read(date: &[char]) -> Option<(Option<u32>, u32, u32)> {
             }),
         _ => None,
     }
+}
+
+/// The length and cost of a date such as `14jul89` or `july 14th, 1989` at the start of a text.
+fn spelled(text: &[char]) -> Option<(usize, f32)> {
+    let shared = |at: usize, word: &str| {
+        text[at..].iter().zip(word.chars()).take_while(|(a, b)| **a == *b).count()
+    };
+    let skip =
+        |at: usize| at + text[at..].iter().take(2).take_while(|c| " ,.-/_".contains(**c)).count();
+    let month = |at: usize| {
+        let initial = text
+            .get(at)
+            .is_some_and(|letter| matches!(letter, 'a' | 'd' | 'f' | 'j' | 'm' | 'n' | 'o' | 's'));
+        let length = MONTHS
+            .iter()
+            .filter(|_| initial)
+            .map(|name| shared(at, name))
+            .find(|&length| length >= 3)?;
+        Some(at + length)
+    };
+    let day = |at: usize| {
+        let end = at + leading_digits(&text[at..], 2);
+        let ordinal = || ["st", "nd", "rd", "th"].iter().any(|ending| shared(end, ending) == 2);
+        (1..=31)
+            .contains(&Field::read(&text[at..end]).value)
+            .then(|| end + 2 * usize::from(ordinal()))
+    };
+    let day_end =
+        if text[0].is_ascii_digit() { month(skip(day(0)?))? } else { day(skip(month(0)?))? };
+    let year = skip(day_end);
+    let end = year + leading_digits(&text[year..], 4);
+    let format_bits =
+        if text[..end].iter().all(|character| character.is_alphanumeric()) { 3.0 } else { 6.0 };
+    Some((end, DAY_BITS + Field::read(&text[year..end]).year_bits()? + format_bits))
 }

@@ -18,6 +18,8 @@ pub struct Lexicon {
     glyphs: Vec<Glyph>,
     bones: Vec<char>,
     keys: Vec<Key>,
+    /// The first letters of names, each once.
+    initials: Vec<char>,
     /// The texts added so far. Earlier ones are cheaper.
     added: usize,
 }
@@ -35,7 +37,10 @@ impl Lexicon {
             let glyphs = Text::new(text.as_ref(), MAX_USER_INPUT_LENGTH).glyphs;
             self.added += 1;
             let bits = 1.0 + bits::choice(self.added);
-            for spelling in [latin::respell(&glyphs), Some(glyphs)].iter().flatten() {
+            for spelling in [latin::respell(&glyphs), latin::without_umlauts(&glyphs), Some(glyphs)]
+                .iter()
+                .flatten()
+            {
                 self.add(spelling, bits, pieces);
             }
         }
@@ -61,6 +66,10 @@ impl Lexicon {
             }
             if word.len() == 4 && glyphs[word.start].plain.is_ascii_digit() {
                 self.key(start + 2..end, bits + 2.0);
+            }
+            let initial = glyphs[word.start].plain;
+            if pieces && initial.is_alphabetic() && !self.initials.contains(&initial) {
+                self.initials.push(initial);
             }
             let piece_bits = bits + 1.0 + bits::choice(word.len());
             for length in SHORTEST_PIECE..word.len() {
@@ -96,6 +105,15 @@ impl Lexicon {
         for origin in 0..glyphs.len() {
             self.prefixes(glyphs[origin..].iter(), |length, part| {
                 parts.push(Part { start: origin, end: origin + length, ..part });
+                // An initial counts only beside a name, since any text has some such letter.
+                for at in [origin.wrapping_sub(1), origin + length] {
+                    if length > 2
+                        && glyphs.get(at).is_some_and(|glyph| self.initials.contains(&glyph.plain))
+                    {
+                        let bits = 1.0 + bits::choice(self.initials.len());
+                        parts.push(Part::new(at..at + 1, bits, Pattern::UserInput, Joint::Word));
+                    }
+                }
             });
             self.prefixes(glyphs[..=origin].iter().rev(), |length, part| {
                 if length >= SHORTEST_PIECE {

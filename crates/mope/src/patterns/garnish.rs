@@ -1,23 +1,28 @@
-//! The digit or symbol that people add to satisfy a form's rules.
+//! The digit or symbols that people add to satisfy a form's rules.
 
 use super::{Joint, Part};
-use crate::Pattern;
+use crate::{Pattern, bits};
 
-/// What a character costs as the last one: about half of those added are `1` or `!`.
-fn bits(character: char) -> Option<f32> {
+/// What a character costs at the end: about half of those added are `1` or `!`.
+fn character_bits(character: char) -> Option<f32> {
     match character {
         '1' | '!' => Some(2.0),
-        '0'..='9' | '.' | '@' | '*' | '#' | '$' | '?' => Some(4.5),
+        '0'..='9' | '.' | '@' | '*' | '#' | '$' | '?' => Some(4.0),
         _ => None,
     }
 }
 
 pub fn find(plain: &[char], parts: &mut Vec<Part>) {
-    // A digit may come before a last symbol, as in `1!`.
-    for at in (plain.len().saturating_sub(2).max(1)..plain.len()).rev() {
-        let alone = plain[at - 1].is_ascii_digit() != plain[at].is_ascii_digit()
-            || plain[at - 1].is_alphabetic();
-        let Some(bits) = bits(plain[at]).filter(|_| alone) else { return };
-        parts.push(Part::new(at..at + 1, bits, Pattern::Predicted, Joint::Echo));
+    // Two touches, as in `1!`, each of which may be drawn out, as in `!!!`.
+    let mut end = plain.len();
+    for run in plain.chunk_by(|a, b| a == b).rev().take(2) {
+        let start = end - run.len();
+        let in_number = || run[0].is_ascii_digit() && plain[start - 1].is_ascii_digit();
+        let Some(bits) = character_bits(run[0]).filter(|_| start > 0 && !in_number()) else {
+            return;
+        };
+        let bits = bits + 1.5 * bits::choice(run.len());
+        parts.push(Part::new(start..end, bits, Pattern::Predicted, Joint::Echo));
+        end = start;
     }
 }

@@ -59,12 +59,12 @@ pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
                     _ => 4 * step.unsigned_abs() as usize,
                 };
                 let bits = bits::choice(starts * steps * range.len());
-                parts.push(Part::new(
-                    range,
-                    bits,
-                    Pattern::Run { ascending: step > 0 },
-                    Joint::Fresh,
-                ));
+                let joint = if plain[range.start] == '1' && step == 1 {
+                    Joint::Suffix
+                } else {
+                    Joint::Fresh
+                };
+                parts.push(Part::new(range, bits, Pattern::Run { ascending: step > 0 }, joint));
             }
         },
     );

@@ -1,6 +1,6 @@
 //! Words and names, through leet and reversal, and words in a known order.
 
-use super::{Joint, Part};
+use super::{Joint, Part, steady_stretches};
 use crate::fold::leet_letters;
 use crate::model::{Dictionary, Node, WordKind};
 use crate::{Pattern, WordList};
@@ -40,6 +40,20 @@ pub fn find(dictionary: &Dictionary, plain: &[char], parts: &mut Vec<Part>) {
             search.descend::<true>(Node::ROOT, 0, 0);
         }
     }
+    unlisted(plain, parts);
+}
+
+/// The dictionary has no Chinese or Korean script, so a few such characters on their own are taken
+/// for one everyday word.
+fn unlisted(plain: &[char], parts: &mut Vec<Part>) {
+    let syllabic = |at: usize| {
+        matches!(plain[at], '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}').then_some(())
+    };
+    steady_stretches(0..plain.len(), syllabic, |word, ()| {
+        if word.len() <= 4 {
+            parts.push(Part::new(word, 10.0, Pattern::Predicted, Joint::Word));
+        }
+    });
 }
 
 impl Search<'_> {
