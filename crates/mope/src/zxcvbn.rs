@@ -90,7 +90,7 @@ enum Details<'a> {
     },
     Regex {
         regex_name: &'static str,
-        regex_match: [&'a str; 1],
+        regex_match: Vec<&'a str>,
     },
     Date {
         separator: &'a str,
@@ -236,7 +236,7 @@ impl<'a> Translator<'a, '_> {
                 let shifted_count = token.chars().filter(shifted).count();
                 Details::Spatial { graph: layout, turns, shifted_count }
             }
-            Pattern::Year => Details::Regex { regex_name: "recent_year", regex_match: [token] },
+            Pattern::Year => Details::Regex { regex_name: "recent_year", regex_match: vec![token] },
             Pattern::Date => {
                 let separator = token.matches(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
                 match dates::read(&token.chars().map(plain).collect::<Vec<_>>()) {
