@@ -30,7 +30,7 @@ fn a_second_run_reuses_everything_but_what_the_data_changed() {
         let text = fs::read_to_string(folder.path(&format!("out/{part}.md"))).unwrap();
         assert!(text.contains("| --") && first.contains(&text), "{part}");
     }
-    for figure in ["curves-phpbb", "curves-chinese", "ablation", "states"] {
+    for figure in ["curves-phpbb", "curves-chinese", "leads", "ablation", "states"] {
         let svg = fs::read_to_string(folder.path(&format!("out/{figure}.svg"))).unwrap();
         assert!(svg.starts_with("<svg") && !svg.contains("NaN") && !svg.contains("zorb"));
     }

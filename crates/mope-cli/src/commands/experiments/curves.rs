@@ -1,20 +1,22 @@
 //! Cross-site and cross-language guessing curves (the paper's Figure 3).
 
 use anyhow::Result;
-use mope_lab::evaluation::{Comparison, OFFLINE_DECADES, Scores, Summary};
-use mope_report::lines::{Series, chart};
+use mope_lab::evaluation::{Comparison, CurvePoint, OFFLINE_DECADES, Scores, Summary};
+use mope_report::lines::{Axis, Panel, Series, chart};
 use mope_report::text::{count, power};
 
 use super::contender::Contender::{self, Fla, Markov3, Markov4, Ours, Paper, Pcfg, Student};
 use super::data::{TESTS, TRAINING};
-use super::study::{SEED, Study};
+use super::study::{SEED, Study, Trained};
 use super::write_up::{WriteUp, row, table};
 use crate::commands::eval::view;
 
 /// Later ones are drawn on top.
 const CONTENDERS: [Contender; 7] = [Pcfg, Markov3, Markov4, Student, Fla, Paper, Ours];
-/// The budgets in tables, as powers of ten. The paper stops at the last.
-pub const BUDGETS: [u32; 3] = [6, 9, 12];
+/// The paper's largest budget, as a power of ten.
+const LAST_BUDGET: u32 = 12;
+/// The budgets in tables.
+pub const BUDGETS: [u32; 3] = [6, 9, LAST_BUDGET];
 
 /// A curve without its interval, for a figure that has many.
 pub fn bare_curve(summary: &Summary, colour: usize) -> Series {
@@ -34,6 +36,38 @@ pub fn leads(first: &Scores, second: &Scores, counts: &[u64]) -> [String; 3] {
     leads.map(|lead| format!("{:+.1} ± {:.1}", lead.share * 100.0, lead.margin * 100.0))
 }
 
+/// Each neural model's lead over FLA, as a mean over the test lists, which the curves are too close
+/// together to show. `by_list` has each test list's summaries, in the order of `trained`.
+fn mean_leads(title: &str, trained: &[Trained], by_list: &[Vec<Summary>]) -> Panel {
+    let place = |who: Contender| trained.iter().position(|model| model.contender == who);
+    let series = |who: Contender| {
+        let (model, fla) = (place(who)?, place(Fla)?);
+        let lead = |(index, point): (usize, &CurvePoint)| {
+            let each = by_list
+                .iter()
+                .map(|all| all[model].curve[index].share - all[fla].curve[index].share);
+            [point.budget_log10, 100.0 * each.sum::<f64>() / by_list.len() as f64]
+        };
+        let shown =
+            by_list[0][fla].curve.iter().filter(|point| point.budget_log10 <= LAST_BUDGET.into());
+        let line = shown.enumerate().map(lead).collect();
+        Some(Series { name: who.title().into(), colour: who.colour(), line, ..Series::default() })
+    };
+    let series: Vec<_> = [Fla, Student, Paper, Ours].into_iter().filter_map(series).collect();
+    let leads = || series.iter().flat_map(|series| &series.line).map(|point| point[1]);
+    let y = Axis::linear(
+        "Points ahead of FLA",
+        leads().fold(0.0, f64::min),
+        leads().fold(0.0, f64::max),
+    );
+    Panel {
+        title: format!("Trained on {title}"),
+        x: Axis::powers("Guesses", LAST_BUDGET),
+        y,
+        series,
+    }
+}
+
 pub fn run(study: &Study) -> Result<WriteUp> {
     let mut write_up = WriteUp::new("Guessing curves (Figure 3)");
     write_up.paragraph(&format!(
@@ -43,6 +77,7 @@ pub fn run(study: &Study) -> Result<WriteUp> {
     ));
     let headings = ["MoPE", "student"].map(|who| BUDGETS.map(|at| format!("{who}, {}", power(at))));
     let mut against_fla = table(&["Trained on", "Tested on"], headings.as_flattened());
+    let mut lead_panels = Vec::new();
     for list in TRAINING {
         let trained = study.each_trained(&CONTENDERS, list, SEED)?;
         let other_language = TRAINING.into_iter().filter(|&other| other != list);
@@ -70,6 +105,7 @@ pub fn run(study: &Study) -> Result<WriteUp> {
             panels.push(view::panel(&title, series.collect()));
             summaries.push(column);
         }
+        lead_panels.push(mean_leads(list.title, &trained, &summaries));
         let description = format!("Guessing curves of models trained on {}", list.title);
         write_up.figure(&format!("curves-{}", list.label()), chart(&description, &panels));
         let mut shares = table(&["Model"], tests.iter().map(|list| list.title));
@@ -83,6 +119,7 @@ pub fn run(study: &Study) -> Result<WriteUp> {
             &shares,
         );
     }
+    write_up.figure("leads", chart("Mean lead over FLA on the test lists", &lead_panels));
     write_up.table("Points ahead of the paper's FLA, with 95% margins:", &against_fla);
     Ok(write_up)
 }
