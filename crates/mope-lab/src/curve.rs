@@ -6,6 +6,7 @@
 use mope::file::{Error, ModelFile, Writer};
 
 use crate::guesser::Guesser;
+use crate::model::Body;
 use crate::training::Progress;
 use crate::walk;
 
@@ -13,6 +14,9 @@ use crate::walk;
 pub const DEFAULT_DRAWS: u32 = 100_000;
 /// Log-probabilities this close are a tie: another CPU may round a password's own a little lower.
 const TIE: f64 = 2e-3;
+/// The same for a model that counts, whose arithmetic is the same on every CPU. Thousands of its
+/// passwords can share a probability, and the looser tie would skip them all.
+pub const EXACT_TIE: f64 = 1e-5;
 /// Rarer samples are dropped, so that squared ranks stay finite.
 const LEAST_LOG_PROBABILITY: f64 = -340.0;
 
@@ -20,6 +24,7 @@ const LEAST_LOG_PROBABILITY: f64 = -340.0;
 #[derive(Clone)]
 pub struct Curve {
     draws: u32,
+    tie: f64,
     /// The distinct samples, likeliest first.
     log_probabilities: Vec<f64>,
     counts: Vec<u32>,
@@ -46,7 +51,14 @@ impl Curve {
             let term = inverse * f64::from(count) / f64::from(draws);
             sums.push((sums[at].0 + term, sums[at].1 + term * inverse));
         }
-        Self { draws, log_probabilities, counts, sums }
+        Self { draws, tie: TIE, log_probabilities, counts, sums }
+    }
+
+    /// The curve with ties as narrow as this model's rounding allows.
+    #[must_use]
+    pub(crate) fn with_ties_of(self, body: &Body) -> Self {
+        let counts = matches!(body, Body::Markov(_) | Body::Pcfg(_));
+        Self { tie: if counts { EXACT_TIE } else { TIE }, ..self }
     }
 
     /// The number of draws behind the curve.
@@ -88,7 +100,7 @@ impl Curve {
     }
 
     fn likelier(&self, log_probability: f64) -> usize {
-        self.log_probabilities.partition_point(|&sample| sample > log_probability + TIE)
+        self.log_probabilities.partition_point(|&sample| sample > log_probability + self.tie)
     }
 
     /// The rarest sample, and the slope in log-log over the last hundredth of the samples.

@@ -206,6 +206,7 @@ impl Model {
         if !(1..=LENGTH_LIMIT).contains(&body.guesser().max_length()) {
             return Err(Error::malformed("length limit"));
         }
-        Ok(Self { kind, body, curve: Curve::read(file)?, origin })
+        let curve = Curve::read(file)?.with_ties_of(&body);
+        Ok(Self { kind, body, curve, origin })
     }
 }

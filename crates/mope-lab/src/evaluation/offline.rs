@@ -4,12 +4,9 @@ use std::convert::Infallible;
 use std::f64::consts::{LN_2, LN_10};
 
 use super::Guess;
-use crate::curve::Curve;
+use crate::curve::{Curve, EXACT_TIE};
 use crate::guesser::Guesser;
 use crate::walk::{self, Wanted};
-
-/// Log-probabilities this close are a tie.
-const TIE: f64 = 1e-5;
 
 /// When a model reaches each password, by its Monte Carlo curve.
 pub fn guesses(guesser: &dyn Guesser, curve: &Curve, passwords: &[&str]) -> Vec<Option<Guess>> {
@@ -32,8 +29,8 @@ pub fn rank_errors(guesser: &dyn Guesser, curve: &Curve, positions: &[usize]) ->
         Ok(())
     });
     let error = |&log_probability: &f64| {
-        let first = listed.partition_point(|&other| other > log_probability + TIE) + 1;
-        let last = listed.partition_point(|&other| other >= log_probability - TIE);
+        let first = listed.partition_point(|&other| other > log_probability + EXACT_TIE) + 1;
+        let last = listed.partition_point(|&other| other >= log_probability - EXACT_TIE);
         let estimate = curve.guesses(log_probability);
         estimate / estimate.clamp(first as f64, last as f64) - 1.0
     };

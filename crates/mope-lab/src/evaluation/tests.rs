@@ -3,7 +3,9 @@ use rand::{Rng, SeedableRng};
 use super::*;
 use crate::baselines::Table;
 use crate::curve::Curve;
-use crate::training::Silent;
+use crate::model::{Kind, Model};
+use crate::offline::{self, Recipe};
+use crate::training::{Run, Silent};
 
 fn scores(name: &str, numbers: &[Option<f64>]) -> Scores {
     let guesses = numbers.iter().map(|number| number.map(|n| Guess::exact(n.log10()))).collect();
@@ -82,4 +84,14 @@ fn a_curve_is_held_to_the_true_positions() {
     let [Some(last), None] = guesses(&model, &curve(&model), &["1", "x"])[..] else { panic!() };
     assert!((last.log10 - 492_f64.log10()).abs() < 4.0 * last.error && last.error < 0.01);
     assert!((last.bits.unwrap() - (37_300.0_f64 / 50.0).log2()).abs() < 1e-4);
+}
+
+#[test]
+fn a_password_just_after_a_large_tie_is_ranked_after_it() {
+    let tied = (100..600).map(|number| (number.to_string(), 1000));
+    let corpus = tied.chain([("999".to_owned(), 999)]).collect();
+    let trained = offline::train(&Run::quiet(1), Kind::Pcfg, &Recipe::paper(), &corpus).unwrap();
+    for model in [&Model::from_bytes(&trained.to_bytes()).unwrap(), &trained] {
+        assert!(rank_errors(model.guesser(), &model.curve, &[501])[0].abs() < 0.01);
+    }
 }

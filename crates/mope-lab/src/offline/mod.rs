@@ -95,7 +95,7 @@ pub fn finish(
     corpus: &Corpus,
     recipe: &impl serde::Serialize,
 ) -> Result<Model, Error> {
-    let curve = Curve::estimate(body.guesser(), draws, run.seed, run.progress);
+    let curve = Curve::estimate(body.guesser(), draws, run.seed, run.progress).with_ties_of(&body);
     run.device.status()?;
     let recipe = crate::training::record(recipe);
     Ok(Model {
