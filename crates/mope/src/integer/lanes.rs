@@ -91,37 +91,23 @@ mod avx2 {
 mod simd128 {
     use std::arch::wasm32::*;
 
-    #[derive(Clone, Copy)]
-    #[repr(transparent)]
-    pub struct Vector(v128);
-
-    // SAFETY: a `v128` is sixteen plain bytes.
-    unsafe impl bytemuck::Zeroable for Vector {}
-    // SAFETY: as above.
-    unsafe impl bytemuck::Pod for Vector {}
-
-    #[inline(always)]
-    fn lift(function: impl Fn(v128, v128) -> v128) -> impl Fn(Vector, Vector) -> Vector {
-        move |a, b| Vector(function(a.0, b.0))
-    }
-
-    impl super::Lanes for Vector {
+    impl super::Lanes for v128 {
         operations! {
-            add: lift(i16x8_add),
-            subtract: lift(i16x8_sub),
-            saturating_add: lift(i16x8_add_sat),
-            times: lift(i16x8_q15mulr_sat),
-            min: lift(i16x8_min),
-            max: lift(i16x8_max),
-            xor: lift(v128_xor),
-            exceeds: lift(i16x8_gt),
-            multiply: lift(i16x8_mul),
+            add: i16x8_add,
+            subtract: i16x8_sub,
+            saturating_add: i16x8_add_sat,
+            times: i16x8_q15mulr_sat,
+            min: i16x8_min,
+            max: i16x8_max,
+            xor: v128_xor,
+            exceeds: i16x8_gt,
+            multiply: i16x8_mul,
         }
     }
 }
 
 /// The vector that needs no detecting.
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-pub type Baseline = simd128::Vector;
+pub type Baseline = std::arch::wasm32::v128;
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 pub type Baseline = i16;
