@@ -51,7 +51,9 @@ def frequencies(data: Path) -> tuple[dict[str, float], set[str]]:
 
 def for_table(common: dict[str, float]) -> Counter[str]:
     """Counts in the order of the frequencies, none too small for the table."""
-    return Counter({password: LEAST_COUNT + round(1e10 * share) for password, share in common.items()})
+    return Counter(
+        {password: LEAST_COUNT + round(1e10 * share) for password, share in common.items()}
+    )
 
 
 def for_training(common: dict[str, float], rare: set[str], words: set[str]) -> Counter[str]:

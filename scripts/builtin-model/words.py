@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ class Word(NamedTuple):
 
 def ranked(kind: str, texts: list[str], weight: int) -> Iterator[Word]:
     """Ranks a list by its order, or by its length if that order is the alphabet's."""
-    ascending = sum(a <= b for a, b in zip(texts, texts[1:], strict=False))
+    ascending = sum(a <= b for a, b in pairwise(texts))
     alphabetical = ascending > 0.8 * len(texts)
     for place, text in enumerate(texts, 1):
         yield Word(kind, weight * (len(texts) if alphabetical else place), text.lower())
@@ -60,7 +61,14 @@ def zxcvbn_ts(packages: Path) -> Iterator[Word]:
 
 def bip39(packages: Path) -> Iterator[Word]:
     """The words of wallet phrases."""
-    weights = {"english": 1, "spanish": 4, "french": 4, "russian": 4, "italian": 16, "portuguese": 16}
+    weights = {
+        "english": 1,
+        "spanish": 4,
+        "french": 4,
+        "russian": 4,
+        "italian": 16,
+        "portuguese": 16,
+    }
     for language, weight in weights.items():
         texts = (packages / f"mnemonic/wordlist/{language}.txt").read_text("utf-8").split()
         yield from (Word("word", weight * len(texts), text) for text in texts)
@@ -92,7 +100,9 @@ def faker() -> Iterator[Word]:
             if re.match("(first|last).*names", field) and isinstance(names, tuple | list | dict):
                 weight = 24 if field.startswith("first") else 48
                 rank = weight * max(len(names), 200)
-                yield from (Word("name", rank, name.lower()) for name in names if isinstance(name, str))
+                yield from (
+                    Word("name", rank, name.lower()) for name in names if isinstance(name, str)
+                )
 
 
 def in_ascii(text: str) -> str:
@@ -132,5 +142,8 @@ def ordered_lists(packages: Path) -> Iterator[list[str]]:
 
 def write(path: Path, words: list[Word], lists: Iterable[list[str]]) -> None:
     """Writes the file that `mope distill --words` reads."""
-    rows = [*([kind, str(rank), text] for kind, rank, text in words), *(["list", *row] for row in lists)]
+    rows = [
+        *([kind, str(rank), text] for kind, rank, text in words),
+        *(["list", *row] for row in lists),
+    ]
     path.write_bytes("".join("\t".join(row) + "\n" for row in rows).encode())
