@@ -1,12 +1,15 @@
 //! Silhouettes of the old passwords' clusters, and the edits that each favours (the paper's Table
 //! VIII and Figure 5).
 
-use anyhow::Result;
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
 use mope::tweak::path::Change;
 use mope_lab::online::{Kind, Pairs, Recipe};
 use mope_lab::structure::Clusters;
 use mope_report::text::{count, percent};
 
+use super::{Contender, Trained};
 use crate::commands::experiments::study::{SEED, Study};
 use crate::commands::experiments::write_up::{WriteUp, row, table};
 
@@ -28,21 +31,23 @@ fn edit_kinds(pairs: &Pairs) -> [String; 3] {
 
 pub fn run(study: &Study) -> Result<WriteUp> {
     let pairs = super::training(study)?;
-    let [ours, paper] = [Recipe::best(Kind::Mope, pairs.total()), Recipe::paper(Kind::Mope)]
-        .map(|recipe| Clusters::fit(pairs.old_passwords(), &recipe.experts.clustering, SEED));
+    let model = Trained::new(study, Contender::mixture(study), &pairs)?.load()?;
+    let clusters = model.mixture().context("the model is no mixture")?.clusters();
     let mut write_up = WriteUp::new("Online clusters (Table VIII and Figure 5)");
-    let tried = || ours.silhouettes().iter().chain(paper.silhouettes());
-    let mut silhouettes = table(&["k"], tried().map(|(k, _)| k));
-    silhouettes.row(row(&["Silhouette"], tried().map(|(_, score)| format!("{score:.3}"))));
+    let paper =
+        Clusters::fit(pairs.old_passwords(), &Recipe::paper(Kind::Mope).experts.clustering, SEED);
+    let tried =
+        BTreeMap::from_iter(paper.silhouettes().iter().chain(clusters.silhouettes()).copied());
+    let mut silhouettes = table(&["k"], tried.keys());
+    silhouettes.row(row(&["Silhouette"], tried.values().map(|score| format!("{score:.3}"))));
     let caption = format!(
-        "Mean silhouette of the old passwords by number of clusters. The default takes {} and the \
-         paper's rule {}:",
-        ours.count(),
+        "Mean silhouette of the old passwords by number of clusters. The mixture has {}, and the \
+         paper's rule takes {}:",
+        clusters.count(),
         paper.count(),
     );
     write_up.table(&caption, &silhouettes);
 
-    let clusters = if study.paper_only { paper } else { ours };
     let headings =
         ["Pairs", "Length", "Digits", "Capitals", "Symbols", "Delete", "Replace", "Insert"];
     let mut kinds = table(&["Cluster"], headings);
