@@ -62,7 +62,9 @@ def count_on(old: str) -> str:
     if not runs:
         return old + weighted({"1": 5, "2": 3, "01": 1, "02": 1})
     run = runs[-1] if RANDOM.random() < 0.85 else RANDOM.choice(runs)
-    step = int(weighted({"1": 66, "2": 9, "3": 4, "4": 2, "5": 2, "-1": 10, "-2": 3, "10": 2, "11": 2}))
+    step = int(
+        weighted({"1": 66, "2": 9, "3": 4, "4": 2, "5": 2, "-1": 10, "-2": 3, "10": 2, "11": 2})
+    )
     return old[: run.start()] + str(abs(int(run[0]) + step)).zfill(len(run[0])) + old[run.end() :]
 
 

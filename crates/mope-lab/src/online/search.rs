@@ -7,6 +7,10 @@
 use mope::tweak::path::{self, Edit, MAX_EDITS};
 use rustc_hash::FxHashMap;
 
+/// Products stop after this many texts for each path that a beam could keep. Only a model whose
+/// choices are all about as likely gets there, or one whose texts are nearly all too distant.
+const TEXTS_A_PATH: usize = 100;
+
 /// A model of how passwords change.
 pub trait Tweaker: Send + Sync {
     /// Adds the candidates whose paths reach the search's floor.
@@ -29,6 +33,8 @@ pub struct Search<'a> {
     /// Whether a lower floor could find more.
     pub(super) floored: bool,
     pub(super) found: FxHashMap<Vec<u8>, f64>,
+    /// The texts that products have made.
+    filled: usize,
 }
 
 /// An unfinished path.
@@ -80,7 +86,7 @@ pub(super) type Slot = Vec<(Vec<u8>, f32)>;
 
 impl<'a> Search<'a> {
     pub(super) fn new(old: &'a [u8], floor: f32, width: usize) -> Self {
-        Self { old, floor, width, floored: false, found: FxHashMap::default() }
+        Self { old, floor, width, floored: false, found: FxHashMap::default(), filled: 0 }
     }
 
     /// Paths that give the same text add up. What is more than four edits away is dropped, so that
@@ -149,10 +155,13 @@ impl<'a> Search<'a> {
     }
 
     fn fill(&mut self, slots: &[&Slot], best_after: &[f32], text: &mut Vec<u8>, so_far: f32) {
-        let [slot, rest @ ..] = slots else { return self.add(text.clone(), so_far.into()) };
+        let [slot, rest @ ..] = slots else {
+            self.filled += 1;
+            return self.add(text.clone(), so_far.into());
+        };
         let length = text.len();
         for (part, chance) in *slot {
-            if self.found.len() / MOST_A_PATH > self.width
+            if self.filled / TEXTS_A_PATH > self.width
                 || !self.admits(so_far * chance * best_after[0])
             {
                 break;
@@ -163,10 +172,6 @@ impl<'a> Search<'a> {
         }
     }
 }
-
-/// A product stops at this many candidates for each path that a beam could keep. Only a model whose
-/// choices are all about as likely gets there, and then it matters little which are listed.
-const MOST_A_PATH: usize = 50;
 
 /// Keeps the likeliest `width`, and returns a probability that none below can beat.
 fn keep_best(children: &mut Vec<(f32, Step)>, width: usize) -> f32 {
