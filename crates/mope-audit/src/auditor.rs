@@ -30,7 +30,7 @@ pub enum Error {
     TooMany,
 }
 
-/// Takes a list batch by batch. It keeps about 60 bytes of each entry, beside its names.
+/// Takes a list batch by batch. It keeps about 70 bytes of each entry, beside its names.
 pub struct Auditor<'a> {
     rater: Rater<'a>,
     tally: Tally,
