@@ -37,18 +37,25 @@ pub fn build(student: &Network, curve: &Curve, corpus: &Corpus, words: Option<&W
     };
 
     let mut ranked = rank(corpus);
-    let tail = ranked.split_off(ranked.len().min(CORE_PASSWORDS));
+    let mut tail = ranked.split_off(ranked.len().min(CORE_PASSWORDS));
     model.common.push(CommonTable::new(ranked.iter().copied()));
     if let Some(words) = words {
         model.dictionary = words.completed(&open(&model));
     }
-    let meter = open(&model);
-    ranked.par_extend(
-        tail.into_par_iter().filter(|(password, _)| meter.guesses_log10(password) >= WEAK_LOG10),
-    );
-    model.common.pop();
-    model.common.push(CommonTable::new(ranked.into_iter()));
-    model.to_bytes()
+    // A false match in one table can hide a password that the next table no longer matches.
+    loop {
+        let meter = open(&model);
+        let overrated: Vec<_>;
+        (overrated, tail) = tail
+            .into_par_iter()
+            .partition(|(password, _)| meter.guesses_log10(password) >= WEAK_LOG10);
+        if overrated.is_empty() {
+            return model.to_bytes();
+        }
+        ranked.extend(overrated);
+        model.common.pop();
+        model.common.push(CommonTable::new(ranked.iter().copied()));
+    }
 }
 
 fn open(model: &Model) -> Meter {

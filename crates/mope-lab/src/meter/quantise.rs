@@ -59,3 +59,24 @@ fn peaks(lstm: &Lstm, layer: &Dense, corpus: &Corpus) -> Vec<f32> {
     }
     peaks.into_iter().map(|peak| peak as f32 / ONE as f32).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::network::Sizes;
+    use crate::training::Silent;
+    use crate::walk::log_probabilities;
+
+    #[test]
+    fn the_integer_network_agrees_with_its_student() {
+        let sizes = Sizes { embedding: 16, lstm: 32, dense: 24 };
+        let student = Network::untrained(&mope_nn::Cpu, sizes, 16, 1);
+        let passwords = ["a", "tulip42", "Zz~ 09", "a longer one"];
+        let corpus = passwords.into_iter().zip(1..).collect();
+        let rounded = quantise(&student, &Curve::estimate(&student, 100, 1, &Silent), &corpus);
+        let exact = log_probabilities(&student, &passwords);
+        for (exact, rounded) in exact.iter().zip(log_probabilities(&rounded, &passwords)) {
+            assert!((exact - rounded).abs() < 0.05, "{exact} {rounded}");
+        }
+    }
+}

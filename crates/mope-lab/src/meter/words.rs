@@ -11,7 +11,7 @@ use rayon::prelude::*;
 const CORE_RANK: u32 = 8_192;
 
 /// How many later words get in.
-const LATER_WORDS: usize = 30_000;
+const LATER_WORDS: usize = 17_000;
 /// An error of more powers of ten than this counts no more, or the longest words would always win.
 const GRAVE_ERROR: f64 = 3.5;
 
@@ -86,5 +86,23 @@ impl Words {
         let core = self.entries.iter().filter(|(_, entry)| entry.rank <= CORE_RANK);
         let chosen = core.chain(later.iter().copied()).map(|(word, entry)| (word.clone(), *entry));
         Dictionary::new(&chosen.collect(), &self.ordered_lists)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_words_however_the_file_was_saved() {
+        let clean = "word\t9\tStraße\nname\t3\tstrasse\nword\t5\t猫\nlist\tраз\tдва\n";
+        for text in [clean.to_owned(), format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n"))] {
+            let words: Words = text.parse().unwrap();
+            let entry = Entry { rank: 3, kind: WordKind::Name };
+            assert_eq!(words.entries, BTreeMap::from([("strasse".to_owned(), entry)]));
+            assert_eq!(words.ordered_lists, [["raz", "dva"]]);
+        }
+        let error = "word\t1\tcat\ndog\n".parse::<Words>().err().unwrap();
+        assert!(error.to_string().starts_with("line 2 "));
     }
 }

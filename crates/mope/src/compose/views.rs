@@ -7,7 +7,7 @@ use crate::fold::leet_letters;
 use crate::patterns::Part;
 use crate::patterns::keyboard::qwerty_twin;
 use crate::text::Glyph;
-use crate::tuning::SEPARATOR;
+use crate::tuning::{SEPARATOR, SPACE};
 use crate::{bits, latin};
 
 /// A text with something undone, and the cost of doing it.
@@ -109,8 +109,11 @@ fn without_separator(glyphs: &[Glyph]) -> Option<View> {
         kept.push(glyphs[at]);
         at += 1;
     }
-    let rarity =
-        |character| if matches!(character, ' ' | '-' | '_' | '.' | '@') { 0.0 } else { 2.0 };
+    let rarity = |character| match character {
+        '-' | '_' | '.' | '@' => 0.0,
+        ' ' => SPACE,
+        _ => 2.0,
+    };
     let bits = SEPARATOR + text(&chosen).map(rarity).sum::<f32>() + 2.0 * (chosen.len() - 1) as f32;
     Some(View { glyphs: kept, bits, layout: Layout::Separated(places) })
 }
@@ -124,7 +127,7 @@ fn without_mixed_separators(glyphs: &[Glyph]) -> Option<View> {
     let kept = (0..glyphs.len()).filter(|at| dropped.binary_search(at).is_err());
     Some(View {
         glyphs: kept.map(|at| glyphs[at]).collect(),
-        bits: SEPARATOR + 2.5 * (dropped.len() - 1) as f32,
+        bits: SEPARATOR + 1.0 + 2.5 * (dropped.len() - 1) as f32,
         layout: Layout::Separated(
             dropped.iter().enumerate().map(|(before, at)| at - before).collect(),
         ),

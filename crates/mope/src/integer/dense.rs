@@ -87,15 +87,16 @@ impl Dense {
     #[inline(always)]
     pub(super) fn apply_with(&self, kernel: Kernel, input: &[u8], output: &mut [i32]) {
         assert_eq!((input.len(), output.len()), (self.inputs, self.outputs));
-        let columns = self.tiles.chunks_exact(self.inputs / ROWS);
-        let offsets = self.offsets.as_chunks().0;
-        for ((tiles, offsets), output) in columns.zip(offsets).zip(output.chunks_mut(COLUMNS)) {
-            let mut sums = *offsets;
+        let mut columns =
+            self.tiles.chunks_exact(self.inputs / ROWS).zip(self.offsets.as_chunks().0);
+        let (whole, rest) = output.as_chunks_mut::<COLUMNS>();
+        for (sums, (tiles, offsets)) in whole.iter_mut().zip(&mut columns) {
+            *sums = *offsets;
+            kernel.accumulate(input.as_chunks().0, tiles, sums);
+        }
+        if let Some((tiles, &(mut sums))) = columns.next() {
             kernel.accumulate(input.as_chunks().0, tiles, &mut sums);
-            match output.first_chunk_mut() {
-                Some(whole) => *whole = sums,
-                None => output.copy_from_slice(&sums[..output.len()]),
-            }
+            rest.copy_from_slice(&sums[..rest.len()]);
         }
         // In a loop of its own, which the compiler vectorises for WebAssembly too.
         for (sum, scale) in output.iter_mut().zip(&self.scales) {

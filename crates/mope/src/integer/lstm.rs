@@ -5,6 +5,9 @@ use super::lanes::MOST_LANES;
 use super::{Bytes, Dense, ONE};
 use crate::file::{Error, ModelFile, Writer};
 
+/// The values that a column of the table can take. Finer ones would only make files larger.
+const TABLE_LEVELS: f32 = 80.0;
+
 /// A quantised LSTM.
 #[derive(Clone)]
 pub struct Lstm {
@@ -42,7 +45,7 @@ impl Lstm {
             let (low, high) =
                 (column().fold(f32::MAX, f32::min), column().fold(f32::MIN, f32::max));
             middles.push((low + high) / 2.0);
-            steps.push(libm::ceilf((high - low) / 254.0 * ONE as f32).max(1.0) as i16);
+            steps.push(libm::ceilf((high - low) / TABLE_LEVELS * ONE as f32).max(1.0) as i16);
         }
         let round = |(value, (middle, step)): (&f32, (&f32, &i16))| {
             libm::roundf((value - middle) * ONE as f32 / f32::from(*step)) as i8
@@ -140,7 +143,7 @@ mod tests {
                 cell[unit] = cell[unit] * logistic(forget) + logistic(input) * fresh.tanh();
                 hidden[unit] = logistic(output) * cell[unit].tanh();
                 let rounded = f32::from(state.hidden()[unit]) / 128.0 - 1.0;
-                assert!((rounded - hidden[unit]).abs() < 0.03, "{rounded} {}", hidden[unit]);
+                assert!((rounded - hidden[unit]).abs() < 0.08, "{rounded} {}", hidden[unit]);
             }
         }
     }

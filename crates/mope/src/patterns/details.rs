@@ -71,7 +71,7 @@ impl Lexicon {
             if pieces && initial.is_alphabetic() && !self.initials.contains(&initial) {
                 self.initials.push(initial);
             }
-            let piece_bits = bits + 1.0 + bits::choice(word.len());
+            let piece_bits = bits + bits::choice(word.len());
             for length in SHORTEST_PIECE..word.len() {
                 if pieces && self.keys.len() < PIECES {
                     self.key(start..start + length, piece_bits);

@@ -132,8 +132,11 @@ pub fn find(glyphs: &[Glyph], parts: &mut Vec<Part>) {
             keys.extend(
                 glyphs.iter().map(|&glyph| layout.key(glyph) | (SHIFT * u8::from(glyph.upper))),
             );
+            let before = parts.len();
             walks(layout.name, &keys, parts);
-            if layout.name != Keyboard::Keypad {
+            // The other keyboards are worth a closer look only where they show a walk.
+            let promising = layout.name == Keyboard::Qwerty || parts.len() > before;
+            if promising && layout.name != Keyboard::Keypad {
                 shapes(layout.name, &keys, parts);
             }
         }
