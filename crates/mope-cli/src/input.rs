@@ -79,6 +79,12 @@ impl ListArgs {
         }
         report_skipped(path, reader.skipped());
         ensure!(!pairs.is_empty(), "{}: the file has no pairs", name(path));
+        let quoted = |text: &String| text.len() > 1 && text.starts_with('"') && text.ends_with('"');
+        ensure!(
+            !pairs.iter().all(|(old, new)| quoted(old) && quoted(new)),
+            "{}: every field is in quotes, which would count as characters; save it without them",
+            name(path)
+        );
         Ok(pairs)
     }
 }

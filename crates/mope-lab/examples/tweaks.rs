@@ -48,7 +48,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for length in [64, 256, 1_024] {
         let window = |start: usize| joined.get(start..start + length);
         let shifted = (0..20).filter_map(|start| window(start * 50).zip(window(start * 50 + 3)));
-        time(&format!("change check, {length} characters"), &Vec::from_iter(shifted), check);
+        let shifted = Vec::from_iter(shifted);
+        time(&format!("change check, {length} characters"), &shifted, check);
+        time("  the same with no old password", &shifted, |_, new| mope::estimate(new));
     }
 
     let builtin = TweakModel::builtin().ok_or("the build has no tweak model")?;

@@ -56,6 +56,8 @@ fn a_pair_file_has_exactly_two_columns() {
         let message = mope(command, "").error();
         assert!(message.contains("line 2") && !message.contains("secret"), "{message}");
     }
+    let quoted = folder.write("quoted.tsv", "\"a\"\t\"b\"\n");
+    assert!(mope(&["eval", &quoted, "--pairs"], "").error().contains("quotes"));
     let few = folder.write("few.tsv", "a\tb\n");
     assert!(mope(&["train", "online", &few, "-o", &model], "").error().contains("too few"));
 }
