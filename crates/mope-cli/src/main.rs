@@ -2,7 +2,6 @@
 
 mod commands;
 mod compute;
-#[allow(dead_code, reason = "not every command that reads lists is written yet")]
 mod input;
 mod meter;
 mod model;

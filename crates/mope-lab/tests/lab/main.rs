@@ -2,3 +2,4 @@
 
 mod loaders;
 mod odd_files;
+mod released;
