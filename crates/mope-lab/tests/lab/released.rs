@@ -23,7 +23,7 @@ fn verdict(bytes: &[u8]) -> f64 {
         online::guesses(&model, "owl12", 3).concat().bytes().map(f64::from).sum()
     } else {
         let model = TweakModel::read(&file).unwrap();
-        model.guesses_log10(&['o', 'w', '1'], &['O', 'w', '2']).unwrap().into()
+        model.guesses_log10(&['o', 'w', '1'], &['O', 'w', '2']).unwrap()
     }
 }
 
