@@ -3,6 +3,8 @@
 use mope::file::{Error, ModelFile, Writer};
 use mope_nn::vectorised;
 use rayon::prelude::*;
+use rten_simd::SimdOp;
+use rten_vecmath::Sum;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -12,15 +14,15 @@ use super::{FEATURES, Shape};
 /// There is at most one cluster for this many accounts, so that each expert has data to learn from.
 const ACCOUNTS_A_CLUSTER: f64 = 100.0;
 
-/// Centres that are measured at once.
+/// Centres are padded to a multiple of this, so that loops over them have no scalar tail.
 const LANES: usize = 8;
-/// Where the unused lanes of the last block lie: too far to get any weight.
+/// Where the padding lies: too far to get any weight.
 const FAR: f32 = 1e9;
 /// Prefixes that the gate takes through each of its passes together.
 const GATE_ROWS: usize = 32;
 
-/// [`LANES`] centres, a feature at a time.
-type Block = [[f32; LANES]; FEATURES];
+/// The padded centres, a feature at a time.
+type Columns = [Vec<f32>; FEATURES];
 
 /// How the number of clusters is chosen.
 #[derive(Clone, Debug, Serialize)]
@@ -44,7 +46,7 @@ pub struct Clusters {
     mean: [f32; FEATURES],
     /// One over the standard deviation, or zero for a feature with no variance.
     scale: [f32; FEATURES],
-    centres: Vec<Block>,
+    centres: Columns,
     shares: Vec<f64>,
     silhouettes: Vec<(usize, f64)>,
 }
@@ -98,7 +100,7 @@ impl Clusters {
         Self {
             mean,
             scale,
-            centres: blocks(&chosen.centres.concat()),
+            centres: columns(&chosen.centres.concat()),
             shares: sizes.iter().map(|size| size / total).collect(),
             silhouettes: candidates.into_iter().zip(scores).collect(),
         }
@@ -128,14 +130,13 @@ impl Clusters {
     }
 
     fn standard_centre(&self, cluster: usize) -> [f32; FEATURES] {
-        self.centres[cluster / LANES].map(|feature| feature[cluster % LANES])
+        self.centres.each_ref().map(|column| column[cluster])
     }
 
     /// The cluster whose centre is nearest.
     pub fn assign(&self, password: &str) -> usize {
-        let mut nearness = vec![[0.0; LANES]; self.centres.len()];
+        let mut nearness = vec![0.0; self.centres[0].len()];
         vectorised!({ self.nearness(Shape::of(password.as_bytes()), &mut nearness) });
-        let nearness = nearness.as_flattened();
         (0..self.count())
             .min_by(|&a, &b| nearness[b].total_cmp(&nearness[a]))
             .expect("there is a cluster")
@@ -145,29 +146,25 @@ impl Clusters {
     /// Weights below `1 / (k · beta)` are cut to zero; `beta` is at least 1, so one always remains.
     pub fn gate(&self, shapes: &[Shape], beta: f32, weights: &mut [f32]) {
         let cut = (self.count() as f32 * beta).recip() * (1.0 - 1e-5);
-        let (count, blocks) = (self.count(), self.centres.len());
-        let mut padded = vec![[0.0; LANES]; blocks * shapes.len().min(GATE_ROWS)];
+        let (count, width) = (self.count(), self.centres[0].len());
+        let mut padded = vec![0.0; width * shapes.len().min(GATE_ROWS)];
         vectorised!({
             for (shapes, weights) in
                 shapes.chunks(GATE_ROWS).zip(weights.chunks_mut(GATE_ROWS * count))
             {
-                let padded = &mut padded[..blocks * shapes.len()];
-                for (&shape, row) in shapes.iter().zip(padded.chunks_exact_mut(blocks)) {
+                let padded = &mut padded[..width * shapes.len()];
+                for (&shape, row) in shapes.iter().zip(padded.chunks_exact_mut(width)) {
                     self.nearness(shape, row);
                 }
-                mope_nn::softmax(padded.as_flattened_mut(), blocks * LANES);
+                mope_nn::softmax(padded, width);
+                for weight in &mut *padded {
+                    *weight = if *weight < cut { 0.0 } else { *weight };
+                }
                 for (row, weights) in
-                    padded.chunks_exact_mut(blocks).zip(weights.chunks_exact_mut(count))
+                    padded.chunks_exact(width).zip(weights.chunks_exact_mut(count))
                 {
-                    let mut sums = [0.0; LANES];
-                    for block in &mut *row {
-                        for (weight, sum) in block.iter_mut().zip(&mut sums) {
-                            *weight = if *weight < cut { 0.0 } else { *weight };
-                            *sum += *weight;
-                        }
-                    }
-                    let scale = sums.iter().sum::<f32>().recip();
-                    for (weight, kept) in weights.iter_mut().zip(row.as_flattened()) {
+                    let scale = Sum::new(row).dispatch().recip();
+                    for (weight, kept) in weights.iter_mut().zip(row) {
                         *weight = kept * scale;
                     }
                 }
@@ -177,18 +174,15 @@ impl Clusters {
 
     /// Minus the distance to each centre.
     #[inline(always)]
-    fn nearness(&self, shape: Shape, out: &mut [[f32; LANES]]) {
+    fn nearness(&self, shape: Shape, out: &mut [f32]) {
         let point = standardise(shape.features(), &self.mean, &self.scale);
-        for (out, block) in out.iter_mut().zip(&self.centres) {
-            let mut sums = [0.0_f32; LANES];
-            for (centres, value) in block.iter().zip(point) {
-                for (sum, centre) in sums.iter_mut().zip(centres) {
-                    *sum += (centre - value) * (centre - value);
-                }
+        let columns: [&[f32]; FEATURES] = std::array::from_fn(|at| &self.centres[at][..out.len()]);
+        for centre in 0..out.len() {
+            let mut sum = 0.0_f32;
+            for (column, value) in columns.iter().zip(point) {
+                sum += (column[centre] - value) * (column[centre] - value);
             }
-            for (out, sum) in out.iter_mut().zip(sums) {
-                *out = -sum.sqrt();
-            }
+            out[centre] = -sum.sqrt();
         }
     }
 
@@ -218,7 +212,7 @@ impl Clusters {
         Ok(Self {
             mean: vector("clusters.mean")?,
             scale: vector("clusters.scale")?,
-            centres: blocks(&file.get("clusters.centres", &[shares.len(), FEATURES])?),
+            centres: columns(&file.get("clusters.centres", &[shares.len(), FEATURES])?),
             shares,
             silhouettes: tried.into_iter().map(|k| k as usize).zip(scores).collect(),
         })
@@ -226,13 +220,11 @@ impl Clusters {
 }
 
 /// Rearranges centres that come a row each.
-fn blocks(centres: &[f32]) -> Vec<Block> {
-    let block = |rows: &[f32]| {
-        std::array::from_fn(|at| {
-            std::array::from_fn(|lane| rows.get(lane * FEATURES + at).copied().unwrap_or(FAR))
-        })
-    };
-    centres.chunks(LANES * FEATURES).map(block).collect()
+fn columns(centres: &[f32]) -> Columns {
+    let padded = (centres.len() / FEATURES).next_multiple_of(LANES);
+    std::array::from_fn(|at| {
+        (0..padded).map(|row| centres.get(row * FEATURES + at).copied().unwrap_or(FAR)).collect()
+    })
 }
 
 #[inline(always)]
