@@ -63,7 +63,7 @@ def meter(inputs: Inputs) -> None:
     """The commands that rate with the built-in meter."""
     for work, options, text in (
         ("check", (), "Tulip&anvil77\n"),
-        ("check, 1,024 characters", (), "Tulip&anvil77 or 3 " * 53 + "\n"),
+        ("check, 1,007 characters", (), "Tulip&anvil77 or 3 " * 53 + "\n"),
         ("check --previous", ("--previous",), "Tulip&anvil77\nTulip&anvil78\n"),
     ):
         runs = [timed(MOPE, "check", *options, stdin=text) for _ in range(51)]
