@@ -1,7 +1,7 @@
 // Builds dist/. It needs Rust with its wasm32-unknown-unknown target.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
 const TARGET = "wasm32-unknown-unknown";
 
@@ -27,6 +27,7 @@ tsc("--emitDeclarationOnly");
 tsc("--noCheck", "--removeComments", "--declaration", "false");
 copyFileSync(join(built, TARGET, "release/mope_wasm.wasm"), "dist/mope.wasm");
 copyFileSync("../../crates/mope/model/tweaks.mope", "dist/tweaks.mope");
-for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
-  copyFileSync(join("../..", licence), join("dist", licence));
+// The model card credits the data that the built-in model was made from.
+for (const notice of ["LICENSE-APACHE", "LICENSE-MIT", "docs/model-card.md"]) {
+  copyFileSync(join("../..", notice), join("dist", basename(notice)));
 }
