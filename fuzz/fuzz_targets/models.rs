@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(init: write_seeds(), |data: &[u8]| {
 // Changing bytes at random nearly always breaks the header's offsets or merely moves a weight, so
 // two mutations in three change a whole setting or tensor.
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    let damaged = (seed % 3 > 0).then(|| odd_files::damage(&data[..size], seed.into()));
+    let damaged = (!seed.is_multiple_of(3)).then(|| odd_files::damage(&data[..size], seed.into()));
     match damaged.flatten().filter(|bytes| bytes.len() <= max_size) {
         Some(bytes) => {
             data[..bytes.len()].copy_from_slice(&bytes);
