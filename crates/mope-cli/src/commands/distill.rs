@@ -47,13 +47,15 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let device =
         args.training.start(args.lists.iter().chain([&args.teacher]).chain(&args.words))?;
-    if crate::model::open(&args.teacher, |file| Ok(crate::online::is_online(file)))? {
-        return tweak_model::run(&args, device);
-    }
+    let offline_teacher = crate::model::open(&args.teacher, |file| {
+        if crate::online::is_online(file) {
+            return Ok(None);
+        }
+        Ok(Some((Model::read(file, device)?, file.id())))
+    })?;
+    let Some((teacher, id)) = offline_teacher else { return tweak_model::run(&args, device) };
     let words =
         args.words.as_ref().map(|path| read_words(path).with_context(|| name(path))).transpose()?;
-    let (teacher, id) =
-        crate::model::open(&args.teacher, |file| Ok((Model::read(file, device)?, file.id())))?;
     let max_length = teacher.guesser().max_length();
     let (everything, left_out) = read_lists(&args.list, &args.lists, max_length)?;
     let usable = offline::usable(&everything, max_length)
