@@ -11,7 +11,7 @@ use crate::model::Model;
 
 use crate::patterns::details::Lexicon;
 use crate::policy::Facts;
-use crate::text::Text;
+use crate::text::{Few, Text};
 use crate::tuning::HEAD;
 use crate::tweak::{self, TweakModel};
 use crate::{Estimate, ModelId, Pattern, Policy, advice, bits, estimate, explain};
@@ -168,7 +168,7 @@ impl Meter {
         if text.glyphs.is_empty() {
             return (Guess::whole(text, 0.0, Pattern::Random), None);
         }
-        let raw: Vec<char> = text.glyphs.iter().map(|glyph| glyph.raw).collect();
+        let raw: Few<char> = text.glyphs.iter().map(|glyph| glyph.raw).collect();
         let listed = self.model.common_bits(&raw).map(|bits| {
             let rank = bits::count(bits);
             (Guess::whole(text, bits, Pattern::Common { rank }), Some(rank))

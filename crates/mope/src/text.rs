@@ -1,11 +1,16 @@
 //! A password as the attackers see it: normalised, folded, and traceable to what was given.
 
 use std::iter::once;
+use std::ops::Range;
 
+use smallvec::SmallVec;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::fold;
+
+/// A list with about an item for each character. For a password of usual length it needs no heap.
+pub type Few<T> = SmallVec<[T; 32]>;
 
 /// One character.
 #[derive(Clone, Copy)]
@@ -15,6 +20,10 @@ pub struct Glyph {
     /// Without case, accent or width.
     pub plain: char,
     pub upper: bool,
+    /// Whether `plain` is a letter.
+    pub alphabetic: bool,
+    /// Whether `plain` is a letter or a digit.
+    pub alphanumeric: bool,
     /// Folding took more than its case away.
     pub accented: bool,
     /// The code points of the given text that it comes from.
@@ -23,6 +32,12 @@ pub struct Glyph {
 }
 
 impl Glyph {
+    fn new(raw: char, plain: char, Range { start, end }: Range<u32>) -> Self {
+        let (upper, alphabetic) = (raw.is_uppercase(), plain.is_alphabetic());
+        let alphanumeric = alphabetic || plain.is_numeric();
+        Self { raw, plain, upper, alphabetic, alphanumeric, accented: false, start, end }
+    }
+
     /// The character in lower case, with its accent.
     pub fn lower(self) -> char {
         if self.raw.is_ascii() {
@@ -39,7 +54,7 @@ impl Glyph {
 
     /// Another character in this one's place.
     pub fn replaced(self, plain: char) -> Self {
-        Self { raw: plain, plain, accented: false, ..self }
+        Self { upper: self.upper, ..Self::new(plain, plain, self.start..self.end) }
     }
 }
 
@@ -66,6 +81,8 @@ impl Text {
                 raw: byte.into(),
                 plain: byte.to_ascii_lowercase().into(),
                 upper: byte.is_ascii_uppercase(),
+                alphabetic: byte.is_ascii_alphabetic(),
+                alphanumeric: byte.is_ascii_alphanumeric(),
                 accented: false,
                 start,
                 end: start + 1,
@@ -94,9 +111,8 @@ impl Text {
                 }
                 continue;
             }
-            let (plain, upper) = (fold::plain(raw), raw.is_uppercase());
-            let glyph = Glyph { raw, plain, upper, accented: false, start, end: self.given as u32 };
-            self.glyphs.push(Glyph { accented: glyph.lower() != plain, ..glyph });
+            let glyph = Glyph::new(raw, fold::plain(raw), start..self.given as u32);
+            self.glyphs.push(Glyph { accented: glyph.lower() != glyph.plain, ..glyph });
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::Pattern;
 use crate::model::Model;
 use crate::patterns::details::Lexicon;
 use crate::patterns::{Joint, Part, common, dates, garnish, keyboard, repeats, runs, words};
-use crate::text::{Glyph, Text};
+use crate::text::{Few, Glyph, Text};
 use crate::tuning::NETWORK_SCALE;
 
 /// Just under a million guesses. The network takes half of the time, so it is not asked about a
@@ -69,7 +69,7 @@ impl Composer<'_> {
         if view_bits >= before {
             return false;
         }
-        let plain: Vec<char> = glyphs.iter().map(|glyph| glyph.plain).collect();
+        let plain: Few<char> = glyphs.iter().map(|glyph| glyph.plain).collect();
         let found = self.find(glyphs, &plain);
         let offer = |best: &mut Guess, parts: &[Part]| {
             let view_bits = view_bits + layout.bits(parts);
@@ -96,9 +96,9 @@ impl Composer<'_> {
 
     fn find(&self, glyphs: &[Glyph], plain: &[char]) -> Vec<Part> {
         // Where two parts cost the same, the earlier one names the stretch.
-        let mut parts = Vec::with_capacity(4 * plain.len().max(6));
+        let mut parts = Vec::with_capacity(2 * plain.len().max(12));
         self.lexicons.iter().for_each(|lexicon| lexicon.find(glyphs, &mut parts));
-        common::find(self.model, plain, &mut parts);
+        common::find(self.model, glyphs, plain, &mut parts);
         words::find(&self.model.dictionary, plain, &mut parts);
         dates::find(plain, &mut parts);
         runs::find(glyphs, plain, &mut parts);

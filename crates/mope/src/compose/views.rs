@@ -70,17 +70,29 @@ pub fn respellings(glyphs: &[Glyph]) -> Vec<View> {
 
 /// The text without its separator, without stretched letters, and with woven halves pulled apart.
 pub fn rearrangements(glyphs: &[Glyph]) -> impl Iterator<Item = View> {
-    let views = [without_separator, without_mixed_separators, without_stutter, unwoven];
-    views.into_iter().filter_map(move |view| view(glyphs))
+    // Most passwords have none of these, which a few counts show.
+    let count = |test: fn(&Glyph, &Glyph) -> bool| {
+        glyphs.windows(2).map(|pair| usize::from(test(&pair[0], &pair[1]))).sum::<usize>()
+    };
+    let symbols = count(|a, b| !a.alphanumeric & b.alphanumeric);
+    let breaks = count(|a, b| !a.alphabetic & b.alphabetic);
+    let doubles = count(|a, b| a.plain == b.plain);
+    let views = [
+        (symbols > 0 || breaks > 1, without_separator as fn(&[Glyph]) -> Option<View>),
+        (symbols > 1, without_mixed_separators),
+        (doubles > 1, without_stutter),
+        (breaks > 1, unwoven),
+    ];
+    views.into_iter().filter_map(move |(possible, view)| possible.then(|| view(glyphs))?)
 }
 
 /// The stretches that lie between two characters of a kind, and have none.
-fn gaps(glyphs: &[Glyph], kind: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
+fn gaps(glyphs: &[Glyph], kind: fn(&Glyph) -> bool) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
-    glyphs.chunk_by(move |a, b| kind(a.plain) == kind(b.plain)).filter_map(move |chunk| {
+    glyphs.chunk_by(move |a, b| kind(a) == kind(b)).filter_map(move |chunk| {
         let start = end;
         end += chunk.len();
-        (!kind(chunk[0].plain) && start > 0 && end < glyphs.len() && chunk.len() <= 4)
+        (!kind(&chunk[0]) && start > 0 && end < glyphs.len() && chunk.len() <= 4)
             .then_some(start..end)
     })
 }
@@ -95,8 +107,8 @@ fn without_separator(glyphs: &[Glyph]) -> Option<View> {
         (count(best) >= least).then(|| best.clone())
     };
     // A digit separates only when it is used again.
-    let chosen = commonest(gaps(glyphs, char::is_alphanumeric).collect(), 1)
-        .or_else(|| commonest(gaps(glyphs, char::is_alphabetic).collect(), 2))?;
+    let chosen = commonest(gaps(glyphs, |glyph| glyph.alphanumeric).collect(), 1)
+        .or_else(|| commonest(gaps(glyphs, |glyph| glyph.alphabetic).collect(), 2))?;
 
     let (mut kept, mut places, mut at) = (Vec::with_capacity(glyphs.len()), Vec::new(), 0);
     while at < glyphs.len() {
@@ -121,7 +133,7 @@ fn without_separator(glyphs: &[Glyph]) -> Option<View> {
 /// `one_two-three.four`: each separator after the first is one more choice.
 fn without_mixed_separators(glyphs: &[Glyph]) -> Option<View> {
     let separates = |at: &usize| " -_.,+/:;@&".contains(glyphs[*at].plain);
-    let gaps = gaps(glyphs, char::is_alphanumeric).filter(|gap| gap.len() == 1);
+    let gaps = gaps(glyphs, |glyph| glyph.alphanumeric).filter(|gap| gap.len() == 1);
     let dropped: Vec<usize> = gaps.map(|gap| gap.start).filter(separates).collect();
     dropped.iter().find(|&&at| glyphs[at].plain != glyphs[dropped[0]].plain)?;
     let kept = (0..glyphs.len()).filter(|at| dropped.binary_search(at).is_err());
@@ -172,14 +184,12 @@ fn without_stutter(glyphs: &[Glyph]) -> Option<View> {
 /// `p1a2s3s4` and `red1green2blue3`: letters that alternate with something else, and words that are
 /// numbered.
 fn unwoven(glyphs: &[Glyph]) -> Option<View> {
-    let alternates =
-        |pair: &[Glyph]| pair[0].plain.is_alphabetic() != pair[1].plain.is_alphabetic();
-    let digits =
-        || glyphs.iter().filter(|glyph| !glyph.plain.is_alphabetic()).map(|glyph| glyph.plain);
+    let alternates = |pair: &[Glyph]| pair[0].alphabetic != pair[1].alphabetic;
+    let digits = || glyphs.iter().filter(|glyph| !glyph.alphabetic).map(|glyph| glyph.plain);
     let numbered = || {
         digits().nth(2).is_some()
             && digits().zip('1'..='9').all(|(a, b)| a == b)
-            && gaps(glyphs, char::is_alphabetic).nth(1).is_some()
+            && gaps(glyphs, |glyph| glyph.alphabetic).nth(1).is_some()
     };
     let woven = match 1 + glyphs.windows(2).take_while(|pair| alternates(pair)).count() {
         woven @ 6.. => woven,
@@ -187,7 +197,7 @@ fn unwoven(glyphs: &[Glyph]) -> Option<View> {
         _ => return None,
     };
     // The letters go on into the tail, and the other strand follows.
-    let is_strand = |&(at, glyph): &(usize, &Glyph)| at < woven && !glyph.plain.is_alphabetic();
+    let is_strand = |&(at, glyph): &(usize, &Glyph)| at < woven && !glyph.alphabetic;
     let (strand, rest): (Vec<_>, Vec<_>) = glyphs.iter().enumerate().partition(is_strand);
     let glyphs = rest.iter().chain(&strand).map(|&(_, glyph)| Glyph { start: 0, end: 0, ..*glyph });
     Some(View { glyphs: glyphs.collect(), bits: 5.0, layout: Layout::Woven })

@@ -1,5 +1,7 @@
 //! Fixed-point activations, in 16 bits so that a vector holds many.
 
+use std::hint::black_box;
+
 use super::ONE;
 use super::kernel::Kernel;
 use super::lanes::Lanes;
@@ -9,9 +11,8 @@ use super::lanes::Lanes;
 /// The fourth root of 1 − tanh is gentle enough for a quartic, which was fitted by minimax.
 #[inline(always)]
 fn scaled_tanh<L: Lanes, const BITS: u32>(x: L) -> L {
-    let limit = (1 << BITS) - 1;
     let sign = L::splat(0).exceeds(x);
-    let size = x.max(L::splat(-limit)).min(L::splat(limit)).xor(sign).subtract(sign);
+    let size = x.abs().unsigned_min(L::splat((1 << BITS) - 1));
     let size = size.multiply(L::splat(1 << (15 - BITS)));
     let mut sum = L::splat(-16_652);
     for coefficient in [30_532, -13_203, -8_208, 8_191] {
@@ -35,40 +36,50 @@ fn tanh<L: Lanes>(x: L) -> L {
     scaled_tanh::<L, 13>(x)
 }
 
-/// The LSTM's cell. Its memory is a multiple of [`ONE`] and saturates at ±16; its output is in
-/// 128ths. Every slice has room for one more vector.
-#[inline(always)]
-pub(super) fn update_cell<L: Lanes>(
-    width: usize,
-    gates: &[i16],
-    cell: &mut [i16],
-    output: &mut [i16],
-) {
-    for unit in (0..width).step_by(L::COUNT) {
-        let gate = |gate: usize| &gates[gate * width + unit..];
-        let kept = L::load(&cell[unit..]).times(sigmoid(L::load(gate(1))));
-        let added = sigmoid(L::load(gate(0))).times(tanh(L::load(gate(2))));
-        let memory = kept.saturating_add(added.times(L::splat(ONE as i16)));
-        memory.store(&mut cell[unit..]);
-        let shown = sigmoid(L::load(gate(3))).times(tanh(memory));
-        shown.times(L::splat(128)).store(&mut output[unit..]);
-    }
+/// The LSTM's cell. Every slice has room for one more vector.
+pub(super) struct Cell<'a> {
+    pub width: usize,
+    /// Multiples of [`ONE`], which saturate at ±16.
+    pub memory: &'a mut [i16],
+    /// In 128ths.
+    pub output: &'a mut [i16],
+    /// What the last output adds to each gate.
+    pub recalled: &'a mut [i16],
 }
 
-/// Rectifies a layer's outputs into the next layer's bytes: [`ONE`] × 16 becomes 256.
-#[inline(always)]
-pub fn relu(values: &[i32], bytes: &mut [u8]) {
-    for (byte, value) in bytes.iter_mut().zip(values) {
-        *byte = (value.wrapping_add(64) >> 7).clamp(0, 255) as u8;
+impl Cell<'_> {
+    /// Takes in what a token adds to each gate.
+    #[inline(always)]
+    pub fn update<L: Lanes>(&mut self, added: &[i16]) {
+        for unit in (0..self.width).step_by(L::COUNT) {
+            let kept = L::load(&self.memory[unit..]).times(sigmoid(self.gate(1, unit, added)));
+            let fresh =
+                sigmoid::<L>(self.gate(0, unit, added)).times(tanh(self.gate(2, unit, added)));
+            kept.saturating_add(fresh.times(L::splat(ONE as i16))).store(&mut self.memory[unit..]);
+        }
+        // One loop would be a chain too long for the processor to overlap with the next.
+        for unit in (0..self.width).step_by(L::COUNT) {
+            let shown =
+                tanh(L::load(&self.memory[unit..])).times(sigmoid(self.gate(3, unit, added)));
+            shown.times(L::splat(128)).store(&mut self.output[unit..]);
+        }
+    }
+
+    #[inline(always)]
+    fn gate<L: Lanes>(&self, gate: usize, unit: usize, added: &[i16]) -> L {
+        let at = gate * self.width + unit;
+        L::load(&self.recalled[at..]).saturating_add(L::load(&added[at..]))
     }
 }
 
 /// Steps to a halving in [`HALVINGS`].
 const STEPS: i32 = 32;
-/// 2²⁰ × 2^(−index / [`STEPS`]).
-static HALVINGS: [u32; 640] = {
-    let (mut table, mut value, mut index) = ([0; 640], 1_u64 << 31, 0);
-    while index < table.len() {
+/// The last step whose power is not 0.
+const LAST_STEP: u32 = 639;
+/// 2²⁰ × 2^(−index / [`STEPS`]). Its length is a power of two, so that an index needs no check.
+static HALVINGS: [u32; 1024] = {
+    let (mut table, mut value, mut index) = ([0; 1024], 1_u64 << 31, 0);
+    while index <= LAST_STEP as usize {
         table[index] = (value >> 11) as u32;
         // 2³² × 2^(−1/32)
         value = (value * 4_202_935_003) >> 32;
@@ -90,11 +101,20 @@ pub fn log2_sum_exp2(values: &[i32]) -> i32 {
 fn normaliser(values: &[i32]) -> i32 {
     const STEP: u32 = (ONE / STEPS) as u32;
     let top = values.iter().fold(i32::MIN, |top, &value| top.max(value));
-    let power = |&value: &i32| {
-        let steps = (top.wrapping_sub(value) as u32).wrapping_add(STEP / 2) / STEP;
-        HALVINGS[steps.min(HALVINGS.len() as u32 - 1) as usize]
-    };
-    let sum = values.iter().map(power).fold(0, u32::wrapping_add);
+    let rounded = top.wrapping_add(STEP as i32 / 2);
+    let steps = |value: i32| (rounded.wrapping_sub(value) as u32 / STEP).min(LAST_STEP);
+    let power = |steps: u32| HALVINGS[steps as usize % HALVINGS.len()];
+    let (blocks, rest) = values.as_chunks::<32>();
+    let mut sum = rest.iter().map(|&value| power(steps(value))).fold(0, u32::wrapping_add);
+    for block in blocks {
+        let mut places = [0; 32];
+        places.iter_mut().zip(block).for_each(|(place, &value)| *place = steps(value));
+        // Vectors find the places, but plain loads read the table faster than any gather. This
+        // keeps the compiler from joining the two.
+        for &[a, b, c, d] in black_box(&places).as_chunks().0 {
+            sum = sum.saturating_add(power(a) + power(b) + power(c) + power(d));
+        }
+    }
     top.wrapping_add(((libm::log2f(sum.max(1) as f32) - 20.0) * ONE as f32) as i32)
 }
 
@@ -118,11 +138,17 @@ mod tests {
         let numbers =
             |count, size| noise(count, size).iter().map(|&x| x as i16).collect::<Vec<_>>();
         for size in [4_000.0, 50_000.0] {
-            let (width, gates) = (1024, numbers(4200, size));
-            let [mut fast, mut plain] = [(); 2].map(|()| (numbers(1100, size), vec![0; 1100]));
-            Kernel::dispatch(|kernel| kernel.update_cell(width, &gates, &mut fast.0, &mut fast.1));
-            update_cell::<i16>(width, &gates, &mut plain.0, &mut plain.1);
-            assert_eq!(fast, plain);
+            let (width, added) = (1024, numbers(4300, size));
+            let after = |update: &dyn Fn(&mut Cell<'_>)| {
+                let (mut memory, mut output) = (numbers(1100, size), vec![0; 1100]);
+                let recalled = &mut numbers(4200, size);
+                update(&mut Cell { width, memory: &mut memory, output: &mut output, recalled });
+                (memory, output)
+            };
+            assert_eq!(
+                after(&|cell| Kernel::dispatch(|kernel| kernel.update_cell(cell, &added))),
+                after(&|cell| cell.update::<i16>(&added))
+            );
         }
     }
 

@@ -1,7 +1,7 @@
 //! A quantised matrix with a bias.
 
 use super::ONE;
-use super::kernel::{COLUMNS, Kernel, Loaded, MAX_WEIGHT, ROWS, Tile, convert};
+use super::kernel::{COLUMNS, Kernel, Loaded, MAX_WEIGHT, ROWS, Tile, convert, narrow};
 use crate::file::{Error, ModelFile, Writer};
 
 /// Fraction bits of a column's scale.
@@ -21,7 +21,7 @@ pub struct Bytes {
 impl Bytes {
     /// The output of an [`Lstm`](super::Lstm).
     pub const HIDDEN: Self = Self { zero: 128, step: 1.0 / 128.0 };
-    /// The output of [`relu`](super::relu), which saturates at 16.
+    /// The output of [`Dense::apply_rectified`], which saturates at 16.
     pub const RELU: Self = Self { zero: 0, step: 1.0 / 16.0 };
 }
 
@@ -78,30 +78,39 @@ impl Dense {
 
     /// Writes the layer's [`outputs`](Self::outputs) values for these [`inputs`](Self::inputs).
     pub fn apply(&self, input: &[u8], output: &mut [i32]) {
-        Kernel::dispatch(
-            #[inline(always)]
-            |kernel| self.apply_with(kernel, input, output),
-        );
+        self.apply_then(input, output, |values| values);
     }
 
-    #[inline(always)]
-    pub(super) fn apply_with(&self, kernel: Kernel, input: &[u8], output: &mut [i32]) {
+    /// The same, rectified into the next layer's bytes.
+    pub fn apply_rectified(&self, input: &[u8], output: &mut [u8]) {
+        self.apply_then(input, output, |values| rectify(narrow(values)));
+    }
+
+    /// The same, with each column's values passed through `finish` while they are in registers.
+    pub(super) fn apply_then<T: Copy>(
+        &self,
+        input: &[u8],
+        output: &mut [T],
+        finish: impl Fn([i32; COLUMNS]) -> [T; COLUMNS],
+    ) {
         assert_eq!((input.len(), output.len()), (self.inputs, self.outputs));
-        let mut columns =
-            self.tiles.chunks_exact(self.inputs / ROWS).zip(self.offsets.as_chunks().0);
-        let (whole, rest) = output.as_chunks_mut::<COLUMNS>();
-        for (sums, (tiles, offsets)) in whole.iter_mut().zip(&mut columns) {
-            *sums = *offsets;
-            kernel.accumulate(input.as_chunks().0, tiles, sums);
-        }
-        if let Some((tiles, &(mut sums))) = columns.next() {
-            kernel.accumulate(input.as_chunks().0, tiles, &mut sums);
-            rest.copy_from_slice(&sums[..rest.len()]);
-        }
-        // In a loop of its own, which the compiler vectorises for WebAssembly too.
-        for (sum, scale) in output.iter_mut().zip(&self.scales) {
-            *sum = sum.wrapping_mul(*scale) >> SCALE_BITS;
-        }
+        let input = input.as_chunks().0;
+        Kernel::dispatch(
+            #[inline(always)]
+            |kernel| {
+                let mut tiles = &self.tiles[..];
+                let columns = self.offsets.as_chunks().0.iter().zip(self.scales.as_chunks().0);
+                for (output, (offsets, scales)) in output.chunks_mut(COLUMNS).zip(columns) {
+                    let column;
+                    (column, tiles) = tiles.split_at(input.len());
+                    let values = finish(scaled(kernel.product(input, column), offsets, scales));
+                    match output.first_chunk_mut() {
+                        Some(whole) => *whole = values,
+                        None => write_start(values, output),
+                    }
+                }
+            },
+        );
     }
 
     /// Adds the layer to a model file, as tensors whose names start with `name`.
@@ -134,6 +143,36 @@ impl Dense {
         let tiles = convert::<Tile, _>(bytemuck::pod_collect_to_vec(weights));
         Ok(Self { inputs, outputs, tiles, offsets, scales })
     }
+}
+
+/// Turns a column's sums into its outputs.
+#[inline(always)]
+fn scaled(
+    mut sums: [i32; COLUMNS],
+    offsets: &[i32; COLUMNS],
+    scales: &[i32; COLUMNS],
+) -> [i32; COLUMNS] {
+    for (sum, (offset, scale)) in sums.iter_mut().zip(offsets.iter().zip(scales)) {
+        *sum = sum.wrapping_add(*offset).wrapping_mul(*scale) >> SCALE_BITS;
+    }
+    sums
+}
+
+/// Rectifies outputs into the next layer's bytes: [`ONE`] × 16 becomes 256.
+#[inline(always)]
+fn rectify(values: [i16; COLUMNS]) -> [u8; COLUMNS] {
+    let mut bytes = [0; COLUMNS];
+    for (byte, value) in bytes.iter_mut().zip(values) {
+        *byte = (value.saturating_add(64) >> 7).max(0) as u8;
+    }
+    bytes
+}
+
+/// Writes a last column that is cut short. Being a call, it lets the others stay in registers.
+#[cold]
+#[inline(never)]
+fn write_start<T: Copy>(values: [T; COLUMNS], output: &mut [T]) {
+    output.copy_from_slice(&values[..output.len()]);
 }
 
 #[cfg(test)]

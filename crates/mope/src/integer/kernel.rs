@@ -1,8 +1,8 @@
-//! The choice of instructions, and the product of a byte vector and a matrix with each.
+//! The choice of instructions, and the portable product of a byte vector and a matrix.
 
 #![allow(unsafe_code)]
 
-use super::activation::update_cell;
+use super::activation::Cell;
 use super::lanes::Baseline;
 
 /// Outputs that one pass over the input computes.
@@ -26,7 +26,7 @@ unsafe impl bytemuck::Pod for Tile {}
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 pub type Loaded = Tile;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-pub type Loaded = super::wasm::WideTile;
+pub type Loaded = super::wasm::PackedTile;
 
 /// Converts between tiles and their [`Loaded`] form, in place where the two are the same.
 pub fn convert<A, B: From<A>>(tiles: Vec<A>) -> Vec<B> {
@@ -36,61 +36,94 @@ pub fn convert<A, B: From<A>>(tiles: Vec<A>) -> Vec<B> {
 /// The instructions to multiply with. A value proves that this processor has them.
 #[derive(Clone, Copy)]
 pub struct Kernel {
-    #[cfg(target_arch = "x86_64")]
-    avx2: bool,
+    /// AVX2 on x86, and the dot product on Arm.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    extended: bool,
 }
 
 impl Kernel {
     /// What every processor of this architecture has.
     const BASELINE: Self = Self {
-        #[cfg(target_arch = "x86_64")]
-        avx2: false,
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        extended: false,
     };
 
     /// Runs `work` with the best kernel, compiled for that kernel's instructions. Mark the closure
     /// and whatever it calls `#[inline(always)]`, or they keep the baseline's.
     #[inline(always)]
     pub fn dispatch<T>(work: impl FnOnce(Self) -> T) -> T {
-        #[cfg(target_arch = "x86_64")]
-        if std::arch::is_x86_feature_detected!("avx2") {
-            #[target_feature(enable = "avx2")]
-            fn with_avx2<T>(work: impl FnOnce(Kernel) -> T) -> T {
-                work(Kernel { avx2: true })
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        {
+            #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+            #[cfg_attr(target_arch = "aarch64", target_feature(enable = "dotprod"))]
+            fn extended<T>(work: impl FnOnce(Kernel) -> T) -> T {
+                work(Kernel { extended: true })
             }
-            // SAFETY: the processor has just been found to have AVX2.
-            return unsafe { with_avx2(work) };
+            #[cfg(target_arch = "x86_64")]
+            let detected = std::arch::is_x86_feature_detected!("avx2");
+            #[cfg(target_arch = "aarch64")]
+            let detected = std::arch::is_aarch64_feature_detected!("dotprod");
+            if detected {
+                // SAFETY: the processor has just been found to have the instructions.
+                return unsafe { extended(work) };
+            }
         }
         work(Self::BASELINE)
     }
 
     /// Runs the LSTM's cell on this kernel's vectors.
     #[inline(always)]
-    pub fn update_cell(self, width: usize, gates: &[i16], cell: &mut [i16], output: &mut [i16]) {
+    pub fn update_cell(self, cell: &mut Cell<'_>, added: &[i16]) {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
-            return update_cell::<std::arch::x86_64::__m256i>(width, gates, cell, output);
+        if self.extended {
+            return cell.update::<[std::arch::x86_64::__m256i; 2]>(added);
         }
-        update_cell::<Baseline>(width, gates, cell, output);
+        cell.update::<Baseline>(added);
     }
 
-    /// Adds the product of `input` and a column of tiles to `sums`.
+    /// The product of `input` and a column of tiles.
     #[inline(always)]
-    pub fn accumulate(self, input: &[[u8; ROWS]], tiles: &[Loaded], sums: &mut [i32; COLUMNS]) {
+    pub fn product(self, input: &[[u8; ROWS]], tiles: &[Loaded]) -> [i32; COLUMNS] {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
+        if self.extended {
             // SAFETY: only `dispatch` sets the flag, after detecting AVX2.
-            return unsafe { avx2(input, tiles, sums) };
+            return unsafe { super::avx2::product(input, tiles) };
+        }
+        #[cfg(target_arch = "aarch64")]
+        if self.extended {
+            // SAFETY: only `dispatch` sets the flag, after detecting the dot product.
+            return unsafe { super::neon::product(input, tiles) };
         }
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        super::wasm::accumulate(input, tiles, sums);
+        return super::wasm::product(input, tiles);
         #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-        portable(input, tiles, sums);
+        portable(input, tiles)
     }
+}
+
+/// A multiple of [`ONE`](super::ONE) in 16 bits. It stops at ±16, twice as far out as the
+/// activations do.
+#[inline(always)]
+pub fn saturate(value: i32) -> i16 {
+    value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub use super::wasm::narrow;
+
+/// [Saturates](saturate) a column.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+#[inline(always)]
+pub fn narrow(values: [i32; COLUMNS]) -> [i16; COLUMNS] {
+    let mut narrowed = [0; COLUMNS];
+    narrowed.iter_mut().zip(values).for_each(|(to, value)| *to = saturate(value));
+    narrowed
 }
 
 /// Written in 16-bit products and pairwise sums, which compilers map to NEON and SSE2.
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-fn portable(input: &[[u8; ROWS]], tiles: &[Tile], sums: &mut [i32; COLUMNS]) {
+fn portable(input: &[[u8; ROWS]], tiles: &[Tile]) -> [i32; COLUMNS] {
+    let mut sums = [0_i32; COLUMNS];
     for (bytes, tile) in input.iter().zip(tiles) {
         for (sum, weights) in sums.iter_mut().zip(&tile.0) {
             let product = |row: usize| i16::from(bytes[row]) * i16::from(weights[row]);
@@ -98,23 +131,7 @@ fn portable(input: &[[u8; ROWS]], tiles: &[Tile], sums: &mut [i32; COLUMNS]) {
             *sum = sum.wrapping_add(pair(0) + pair(2));
         }
     }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline]
-fn avx2(input: &[[u8; ROWS]], tiles: &[Tile], sums: &mut [i32; COLUMNS]) {
-    use std::arch::x86_64::*;
-
-    let mut totals: [__m256i; 4] = bytemuck::cast(*sums);
-    for (bytes, tile) in input.iter().zip(tiles) {
-        let bytes = _mm256_set1_epi32(i32::from_le_bytes(*bytes));
-        for (total, weights) in totals.iter_mut().zip(bytemuck::cast_ref::<_, [__m256i; 4]>(tile)) {
-            let pairs = _mm256_maddubs_epi16(bytes, *weights);
-            *total = _mm256_add_epi32(*total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
-        }
-    }
-    *sums = bytemuck::cast(totals);
+    sums
 }
 
 #[cfg(test)]
@@ -131,9 +148,10 @@ mod tests {
             .collect();
         let tiles: Vec<Tile> = bytemuck::pod_collect_to_vec(&weights);
         let input: Vec<u8> = noise(96, 900.0).iter().map(|byte| byte.abs() as u8).collect();
-        let (mut fast, mut plain) = ([7; COLUMNS], [7; COLUMNS]);
-        Kernel::dispatch(|kernel| kernel.accumulate(input.as_chunks().0, &tiles, &mut fast));
-        portable(input.as_chunks().0, &tiles, &mut plain);
-        assert_eq!(fast, plain);
+        let input = input.as_chunks().0;
+        assert_eq!(
+            Kernel::dispatch(|kernel| kernel.product(input, &tiles)),
+            portable(input, &tiles)
+        );
     }
 }

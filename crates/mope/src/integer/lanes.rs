@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 /// The most lanes that any vector has.
-pub const MOST_LANES: usize = 16;
+pub const MOST_LANES: usize = 32;
 
 /// Some 16-bit numbers that are worked on together. A plain `i16` is the portable twin.
 pub trait Lanes: bytemuck::Pod {
@@ -16,8 +16,9 @@ pub trait Lanes: bytemuck::Pod {
     fn saturating_add(self, other: Self) -> Self;
     /// The rounded product with a fraction of 2¹⁵. They are never both −2¹⁵.
     fn times(self, other: Self) -> Self;
-    fn min(self, other: Self) -> Self;
-    fn max(self, other: Self) -> Self;
+    /// The size, which for −2¹⁵ is right only when read as unsigned.
+    fn abs(self) -> Self;
+    fn unsigned_min(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     /// −1 where `self` is the greater, else 0.
     fn exceeds(self, other: Self) -> Self;
@@ -41,31 +42,47 @@ pub trait Lanes: bytemuck::Pod {
     }
 }
 
-/// Implements the operations, each by a function of two vectors.
+/// Implements the operations, each by a function of its vectors.
 macro_rules! operations {
-    ($($name:ident: $function:expr,)*) => {
+    ($($name:ident $(($other:ident))?: $function:expr,)*) => {
         $(#[inline(always)]
         #[allow(unused_unsafe)]
-        fn $name(self, other: Self) -> Self {
-            // SAFETY: only AVX2's functions are unsafe, and `Kernel` works on its vectors only
-            // after detecting it.
-            unsafe { $function(self, other) }
+        fn $name(self $(, $other: Self)?) -> Self {
+            // SAFETY: `Kernel` works on AVX2's vectors only after detecting it, and every 64-bit Arm
+            // has NEON.
+            unsafe { $function(self $(, $other)?) }
         })*
     };
 }
 
 impl Lanes for i16 {
     operations! {
-        add: i16::wrapping_add,
-        subtract: i16::wrapping_sub,
-        saturating_add: i16::saturating_add,
-        times: (|a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16),
-        min: Ord::min,
-        max: Ord::max,
-        xor: std::ops::BitXor::bitxor,
-        exceeds: (|a, b| -i16::from(a > b)),
-        multiply: i16::wrapping_mul,
+        add(other): i16::wrapping_add,
+        subtract(other): i16::wrapping_sub,
+        saturating_add(other): i16::saturating_add,
+        times(other): (|a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16),
+        abs: i16::wrapping_abs,
+        unsigned_min(other): (|a, b| u16::min(a as u16, b as u16) as i16),
+        xor(other): std::ops::BitXor::bitxor,
+        exceeds(other): (|a, b| -i16::from(a > b)),
+        multiply(other): i16::wrapping_mul,
     }
+}
+
+/// Implements the operations on each vector of a pair.
+macro_rules! paired {
+    ($($name:ident $(($other:ident))?),*) => {
+        $(#[inline(always)]
+        fn $name(self $(, $other: Self)?) -> Self {
+            [self[0].$name($($other[0])?), self[1].$name($($other[1])?)]
+        })*
+    };
+}
+
+/// An activation is one long chain. Two side by side keep the processor busy.
+impl<L: Lanes> Lanes for [L; 2] {
+    paired!(add(other), subtract(other), saturating_add(other), times(other), abs);
+    paired!(unsigned_min(other), xor(other), exceeds(other), multiply(other));
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -74,15 +91,15 @@ mod avx2 {
 
     impl super::Lanes for __m256i {
         operations! {
-            add: _mm256_add_epi16,
-            subtract: _mm256_sub_epi16,
-            saturating_add: _mm256_adds_epi16,
-            times: _mm256_mulhrs_epi16,
-            min: _mm256_min_epi16,
-            max: _mm256_max_epi16,
-            xor: _mm256_xor_si256,
-            exceeds: _mm256_cmpgt_epi16,
-            multiply: _mm256_mullo_epi16,
+            add(other): _mm256_add_epi16,
+            subtract(other): _mm256_sub_epi16,
+            saturating_add(other): _mm256_adds_epi16,
+            times(other): _mm256_mulhrs_epi16,
+            abs: _mm256_abs_epi16,
+            unsigned_min(other): _mm256_min_epu16,
+            xor(other): _mm256_xor_si256,
+            exceeds(other): _mm256_cmpgt_epi16,
+            multiply(other): _mm256_mullo_epi16,
         }
     }
 }
@@ -93,21 +110,44 @@ mod simd128 {
 
     impl super::Lanes for v128 {
         operations! {
-            add: i16x8_add,
-            subtract: i16x8_sub,
-            saturating_add: i16x8_add_sat,
-            times: i16x8_q15mulr_sat,
-            min: i16x8_min,
-            max: i16x8_max,
-            xor: v128_xor,
-            exceeds: i16x8_gt,
-            multiply: i16x8_mul,
+            add(other): i16x8_add,
+            subtract(other): i16x8_sub,
+            saturating_add(other): i16x8_add_sat,
+            times(other): i16x8_q15mulr_sat,
+            abs: i16x8_abs,
+            unsigned_min(other): u16x8_min,
+            xor(other): v128_xor,
+            exceeds(other): i16x8_gt,
+            multiply(other): i16x8_mul,
+        }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod neon {
+    use std::arch::aarch64::*;
+
+    impl super::Lanes for int16x8_t {
+        operations! {
+            add(other): vaddq_s16,
+            subtract(other): vsubq_s16,
+            saturating_add(other): vqaddq_s16,
+            times(other): vqrdmulhq_s16,
+            abs: vabsq_s16,
+            unsigned_min(other): (|a, b| {
+                vreinterpretq_s16_u16(vminq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b)))
+            }),
+            xor(other): veorq_s16,
+            exceeds(other): (|a, b| vreinterpretq_s16_u16(vcgtq_s16(a, b))),
+            multiply(other): vmulq_s16,
         }
     }
 }
 
 /// The vector that needs no detecting.
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-pub type Baseline = std::arch::wasm32::v128;
-#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+pub type Baseline = [std::arch::wasm32::v128; 2];
+#[cfg(target_arch = "aarch64")]
+pub type Baseline = [std::arch::aarch64::int16x8_t; 2];
+#[cfg(not(any(target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128"))))]
 pub type Baseline = i16;

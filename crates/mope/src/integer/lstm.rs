@@ -1,6 +1,7 @@
 //! One LSTM layer over tokens, with its gates in the order input, forget, cell, output.
 
-use super::kernel::Kernel;
+use super::activation::Cell;
+use super::kernel::{Kernel, narrow, saturate};
 use super::lanes::MOST_LANES;
 use super::{Bytes, Dense, ONE};
 use crate::file::{Error, ModelFile, Writer};
@@ -14,22 +15,40 @@ pub struct Lstm {
     /// What each token adds to each gate, in units of that gate's step.
     table: Vec<i8>,
     steps: Vec<i16>,
+    /// The table times the steps, with room for one more vector.
+    added: Vec<i16>,
     recurrent: Dense,
 }
 
 /// What an [`Lstm`] remembers. Two of one width can share it, as an encoder and a decoder do.
 #[derive(Clone)]
 pub struct State {
-    hidden: Vec<u8>,
-    sums: Vec<i32>,
-    /// The cell, its output and the gates, each with room for one more vector.
-    narrow: Vec<i16>,
+    width: usize,
+    /// The output's bytes and the [`Cell`], in one block so that a copy takes one allocation.
+    block: Box<[i16]>,
 }
 
 impl State {
+    fn new(width: usize) -> Self {
+        let block = vec![0; width / 2 + 6 * width + 3 * MOST_LANES];
+        let mut state = Self { width, block: block.into() };
+        state.parts().0.fill(Bytes::HIDDEN.zero);
+        state
+    }
+
     /// The layer's output, as [`Bytes::HIDDEN`].
+    #[inline]
     pub fn hidden(&self) -> &[u8] {
-        &self.hidden
+        bytemuck::cast_slice(&self.block[..self.width / 2])
+    }
+
+    #[inline(always)]
+    fn parts(&mut self) -> (&mut [u8], Cell<'_>) {
+        let width = self.width;
+        let (hidden, rest) = self.block.split_at_mut(width / 2);
+        let (memory, rest) = rest.split_at_mut(width + MOST_LANES);
+        let (output, recalled) = rest.split_at_mut(width + MOST_LANES);
+        (bytemuck::cast_slice_mut(hidden), Cell { width, memory, output, recalled })
     }
 }
 
@@ -51,7 +70,18 @@ impl Lstm {
             libm::roundf((value - middle) * ONE as f32 / f32::from(*step)) as i8
         };
         let table = table.iter().zip(middles.iter().zip(&steps).cycle()).map(round).collect();
-        Self { table, steps, recurrent: Dense::quantise(recurrent, &middles, Bytes::HIDDEN) }
+        let recurrent = Dense::quantise(recurrent, &middles, Bytes::HIDDEN);
+        Self::join(table, steps, recurrent)
+    }
+
+    fn join(table: Vec<i8>, steps: Vec<i16>, recurrent: Dense) -> Self {
+        let mut added = vec![0; table.len() + MOST_LANES];
+        for (added, row) in added.chunks_mut(steps.len()).zip(table.chunks(steps.len())) {
+            for (added, (&value, &step)) in added.iter_mut().zip(row.iter().zip(&steps)) {
+                *added = saturate(i32::from(value) * i32::from(step));
+            }
+        }
+        Self { table, steps, added, recurrent }
     }
 
     /// The number of outputs.
@@ -66,31 +96,29 @@ impl Lstm {
 
     /// The state before the first token.
     pub fn start(&self) -> State {
-        let width = self.width();
-        State {
-            hidden: vec![Bytes::HIDDEN.zero; width],
-            sums: vec![0; 4 * width],
-            narrow: vec![0; 6 * width + 3 * MOST_LANES],
-        }
+        State::new(self.width())
     }
 
     /// Reads one token, which must be below [`tokens`](Self::tokens).
     pub fn step(&self, token: usize, state: &mut State) {
+        self.recall(state);
+        self.absorb(token, state);
+    }
+
+    /// The larger half of a [`step`](Self::step), which does not depend on the token.
+    pub(crate) fn recall(&self, state: &mut State) {
+        let (hidden, Cell { width, recalled, .. }) = state.parts();
+        self.recurrent.apply_then(hidden, &mut recalled[..4 * width], narrow);
+    }
+
+    /// The rest of a step, after [`recall`](Self::recall).
+    pub(crate) fn absorb(&self, token: usize, state: &mut State) {
         Kernel::dispatch(
             #[inline(always)]
             |kernel| {
-                self.recurrent.apply_with(kernel, &state.hidden, &mut state.sums);
-                let (cell, rest) = state.narrow.split_at_mut(self.width() + MOST_LANES);
-                let (output, gates) = rest.split_at_mut(self.width() + MOST_LANES);
-                let row = &self.table[token * self.steps.len()..][..self.steps.len()];
-                let inputs = row.iter().zip(&self.steps);
-                for ((gate, &sum), (&input, &step)) in gates.iter_mut().zip(&state.sums).zip(inputs)
-                {
-                    let sum = sum + i32::from(input) * i32::from(step);
-                    *gate = sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-                }
-                kernel.update_cell(self.width(), gates, cell, output);
-                for (byte, &value) in state.hidden.iter_mut().zip(&*output) {
+                let (hidden, mut cell) = state.parts();
+                kernel.update_cell(&mut cell, &self.added[token * self.steps.len()..]);
+                for (byte, &value) in hidden.iter_mut().zip(&*cell.output) {
                     *byte = (value + 128).clamp(0, 255) as u8;
                 }
             },
@@ -113,7 +141,7 @@ impl Lstm {
         if recurrent.outputs() != gates || !table.len().is_multiple_of(gates) {
             return Err(Error::malformed(name));
         }
-        Ok(Self { table, steps, recurrent })
+        Ok(Self::join(table, steps, recurrent))
     }
 }
 

@@ -2,18 +2,22 @@
 //!
 //! Activations travel between layers as bytes, weights have seven bits so that AVX2's paired
 //! products cannot saturate, and whatever feeds a gate or a softmax is fixed-point with [`ONE`]
-//! for 1. The matrix product and the LSTM's cell have AVX2 and WebAssembly kernels beside a
+//! for 1. The matrix product and the LSTM's cell have AVX2, Arm and WebAssembly kernels beside a
 //! portable twin.
 
 mod activation;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod dense;
 mod kernel;
 mod lanes;
 mod lstm;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 
-pub use activation::{log2_sum_exp2, relu};
+pub use activation::log2_sum_exp2;
 pub use dense::{Bytes, Dense};
 pub use lstm::{Lstm, State};
 

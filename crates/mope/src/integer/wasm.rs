@@ -1,60 +1,91 @@
-//! WebAssembly's way to the same product. Its SIMD cannot multiply bytes, so this keeps the weights
-//! in 16 bits. The shared vectors test it.
+//! WebAssembly's way to the same product. The shared vectors test it.
+//!
+//! Its SIMD cannot multiply bytes, and weights widened to 16 bits take longer to load than to
+//! multiply. So a 16-bit lane holds two columns' weights, as 256 × high + low. One product gives
+//! that mix of their sums, and one more, with the lane shifted, gives the low column's alone.
 
 use std::arch::wasm32::*;
 use std::array::from_fn;
 
 use super::kernel::{COLUMNS, ROWS, Tile};
 
-/// Columns to a pass. V8 does all of a loop's loads before its sums, so with more it would run out
-/// of registers.
-const PASS: usize = 16;
+const HALF: usize = COLUMNS / 2;
+/// The tiles whose sums, times 256, fit in 32 bits.
+const MOST_TILES: usize = 128;
 
-/// A tile widened to 16 bits: for each pass and each pair of rows, vectors of four columns.
+/// A tile with two weights to a lane: for each pair of rows, vectors of four low and four high
+/// columns.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct WideTile([[[v128; PASS / 4]; ROWS / 2]; COLUMNS / PASS]);
+#[repr(transparent)]
+pub struct PackedTile([[v128; HALF / 4]; ROWS / 2]);
 
-type Lanes = [[[[i16; 2]; PASS]; ROWS / 2]; COLUMNS / PASS];
+type Lanes = [[[i16; 2]; HALF]; ROWS / 2];
 
-impl From<Tile> for WideTile {
+impl From<Tile> for PackedTile {
     fn from(Tile(tile): Tile) -> Self {
-        let mut lanes = Lanes::default();
-        for at in 0..COLUMNS * ROWS {
-            *lane(&mut lanes, at) = tile.as_flattened()[at].into();
-        }
+        let lane = |low: usize, row: usize| {
+            256 * i16::from(tile[low + HALF][row]) + i16::from(tile[low][row])
+        };
+        let lanes: Lanes = from_fn(|pair| from_fn(|low| from_fn(|row| lane(low, 2 * pair + row))));
         Self(bytemuck::cast(lanes))
     }
 }
 
-impl From<WideTile> for Tile {
-    fn from(WideTile(vectors): WideTile) -> Self {
-        let mut lanes: Lanes = bytemuck::cast(vectors);
-        Self(from_fn(|column| from_fn(|row| *lane(&mut lanes, column * ROWS + row) as i8)))
+impl From<PackedTile> for Tile {
+    fn from(PackedTile(vectors): PackedTile) -> Self {
+        let lanes: Lanes = bytemuck::cast(vectors);
+        Self(from_fn(|column| {
+            from_fn(|row| {
+                let lane = lanes[row / 2][column % HALF][row % 2];
+                (if column < HALF { lane } else { (lane + 128) >> 8 }) as i8
+            })
+        }))
     }
 }
 
-/// Where a tile's weight of this index is kept.
-fn lane(lanes: &mut Lanes, at: usize) -> &mut i16 {
-    let (column, row) = (at / ROWS, at % ROWS);
-    &mut lanes[column / PASS][row / 2][column % PASS][row % 2]
+// SAFETY: it is a transparent wrapper, with no condition on what it wraps.
+#[allow(unsafe_code)]
+unsafe impl bytemuck::TransparentWrapper<[[v128; HALF / 4]; ROWS / 2]> for PackedTile {}
+
+/// The product of `input` and a column of tiles.
+#[inline(always)]
+pub fn product(input: &[[u8; ROWS]], tiles: &[PackedTile]) -> [i32; COLUMNS] {
+    if tiles.len() > MOST_TILES { long_product(input, tiles) } else { short_product(input, tiles) }
 }
 
-/// Adds the product of `input` and a column of tiles to `sums`.
-#[inline]
-pub fn accumulate(input: &[[u8; ROWS]], tiles: &[WideTile], sums: &mut [i32; COLUMNS]) {
-    for (pass, sums) in sums.as_chunks_mut::<PASS>().0.iter_mut().enumerate() {
-        let mut totals: [v128; PASS / 4] = bytemuck::cast(*sums);
-        for (bytes, WideTile(tile)) in input.iter().zip(tiles) {
-            let wide = u16x8_extend_low_u8x16(u32x4_splat(u32::from_le_bytes(*bytes)));
-            let pairs =
-                [i32x4_shuffle::<0, 0, 0, 0>(wide, wide), i32x4_shuffle::<1, 1, 1, 1>(wide, wide)];
-            for (pair, weights) in pairs.into_iter().zip(&tile[pass]) {
-                for (total, &weights) in totals.iter_mut().zip(weights) {
-                    *total = i32x4_add(*total, i32x4_dot_i16x8(pair, weights));
-                }
-            }
+#[cold]
+#[inline(never)]
+fn long_product(input: &[[u8; ROWS]], tiles: &[PackedTile]) -> [i32; COLUMNS] {
+    input.chunks(MOST_TILES).zip(tiles.chunks(MOST_TILES)).fold(
+        [0; COLUMNS],
+        |sums, (input, tiles)| {
+            let more = short_product(input, tiles);
+            from_fn(|column| sums[column].wrapping_add(more[column]))
+        },
+    )
+}
+
+#[inline(always)]
+fn short_product(input: &[[u8; ROWS]], tiles: &[PackedTile]) -> [i32; COLUMNS] {
+    let pairs = input.as_flattened().as_chunks::<2>().0;
+    let weights = bytemuck::TransparentWrapper::peel_slice(tiles).as_flattened();
+    let [mut mixed, mut shifted] = [[i32x4_splat(0); HALF / 4]; 2];
+    // V8 does all of a loop's loads before its sums, so a longer body would run out of registers.
+    for (pair, weights) in pairs.iter().zip(weights) {
+        let pair = u16x8_extend_low_u8x16(u16x8_splat(u16::from_le_bytes(*pair)));
+        for ((mixed, shifted), &lanes) in mixed.iter_mut().zip(&mut shifted).zip(weights) {
+            *mixed = i32x4_add(*mixed, i32x4_dot_i16x8(pair, lanes));
+            *shifted = i32x4_add(*shifted, i32x4_dot_i16x8(pair, i16x8_shl(lanes, 8)));
         }
-        *sums = bytemuck::cast(totals);
     }
+    let lows = shifted.map(|sums| i32x4_shr(sums, 8));
+    let highs = from_fn(|at| i32x4_shr(i32x4_sub(mixed[at], lows[at]), 8));
+    bytemuck::cast([lows, highs])
+}
+
+/// Saturates a column to 16 bits. The compiler does not find this instruction by itself.
+#[inline(always)]
+pub fn narrow(values: [i32; COLUMNS]) -> [i16; COLUMNS] {
+    let pairs: [[v128; 2]; COLUMNS / 8] = bytemuck::cast(values);
+    bytemuck::cast(pairs.map(|[first, second]| i16x8_narrow_i32x4(first, second)))
 }

@@ -7,6 +7,15 @@ use super::Stored;
 /// The largest group. Eight sizes then add up within a byte.
 pub const MAX_SIZE: u8 = 31;
 const BLOCK: usize = 16;
+/// Masks of the first 0, 1, 2 … bytes. Shifting 128 bits would be a call in WebAssembly.
+static FIRST_BYTES: [u128; BLOCK] = {
+    let (mut masks, mut count) = ([0; BLOCK], 0);
+    while count < BLOCK {
+        masks[count] = (1 << (8 * count)) - 1;
+        count += 1;
+    }
+    masks
+};
 
 #[derive(Clone)]
 pub struct Groups {
@@ -39,7 +48,7 @@ impl Groups {
     #[inline]
     pub fn range(&self, group: usize) -> Range<usize> {
         let Some(block) = self.sizes.as_chunks::<BLOCK>().0.get(group / BLOCK) else { return 0..0 };
-        let before = u128::from_le_bytes(*block) & ((1 << (8 * (group % BLOCK))) - 1);
+        let before = u128::from_le_bytes(*block) & FIRST_BYTES[group % BLOCK];
         let start = self.bases[group / BLOCK].wrapping_add(sum(before));
         start as usize..start.wrapping_add(block[group % BLOCK].into()) as usize
     }

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use crate::file::{Error, ModelFile, Writer};
-use crate::integer::{Dense, Lstm, ONE, State, log2_sum_exp2, relu};
+use crate::integer::{Dense, Lstm, ONE, State, log2_sum_exp2};
+use crate::text::Few;
 
 /// Token 0 starts and ends a password; the others are printable ASCII, in order.
 const TOKENS: usize = 96;
@@ -28,7 +29,7 @@ pub struct Network {
 #[derive(Clone)]
 pub struct Cursor {
     state: State,
-    sums: Vec<i32>,
+    prepared: bool,
     rectified: Vec<u8>,
     logits: [i32; TOKENS],
     normaliser: i32,
@@ -37,14 +38,20 @@ pub struct Cursor {
 impl Cursor {
     /// The cost of a token coming next. Token 0 ends the password, and token `n` is ASCII `n + 31`.
     pub fn bits(&self, token: usize) -> f32 {
-        self.normaliser.saturating_sub(self.logits[token]).max(0) as f32 / ONE as f32
+        self.cost(token) as f32 / ONE as f32
+    }
+
+    /// The same in bits times [`ONE`].
+    #[inline]
+    pub fn cost(&self, token: usize) -> u32 {
+        self.normaliser.saturating_sub(self.logits[token]).max(0) as u32
     }
 }
 
 /// How surprising a text is, in bits.
 pub(crate) struct Surprise {
     /// Each character's; infinite where the network cannot say.
-    pub characters: Vec<f32>,
+    pub characters: Few<f32>,
     /// That of stopping there.
     pub end: f32,
 }
@@ -62,7 +69,7 @@ impl Network {
         }
         let mut start = Cursor {
             state: lstm.start(),
-            sums: vec![0; hidden.outputs()],
+            prepared: false,
             rectified: vec![0; hidden.outputs()],
             logits: [0; TOKENS],
             normaliser: 0,
@@ -76,6 +83,7 @@ impl Network {
             seconds: vec![OnceLock::new(); TOKENS].into(),
         };
         network.read(END, &mut start);
+        network.prepare(&mut start);
         Ok(Self { start, ..network })
     }
 
@@ -91,38 +99,51 @@ impl Network {
 
     /// Moves a cursor past a token.
     pub fn read(&self, token: usize, cursor: &mut Cursor) {
-        self.lstm.step(token, &mut cursor.state);
-        self.hidden.apply(cursor.state.hidden(), &mut cursor.sums);
-        relu(&cursor.sums, &mut cursor.rectified);
+        self.prepare(cursor);
+        self.lstm.absorb(token, &mut cursor.state);
+        cursor.prepared = false;
+        self.hidden.apply_rectified(cursor.state.hidden(), &mut cursor.rectified);
         self.output.apply(&cursor.rectified, &mut cursor.logits);
         cursor.normaliser = log2_sum_exp2(&cursor.logits);
+    }
+
+    /// Does the half of the next [`read`](Self::read) that does not depend on the token. Call it
+    /// before copying a cursor to read several.
+    pub fn prepare(&self, cursor: &mut Cursor) {
+        if !std::mem::replace(&mut cursor.prepared, true) {
+            self.lstm.recall(&mut cursor.state);
+        }
     }
 
     /// Reads a text in lower case. Case is priced apart, as a habit, so each letter is taken in
     /// whichever case the network expects.
     pub(crate) fn surprise(&self, plain: &[char]) -> Surprise {
-        let mut cursor = None;
-        let mut characters = vec![f32::INFINITY; plain.len()];
-        for (bits, &character) in characters.iter_mut().zip(plain).take(REACH) {
-            if (' '..='~').contains(&character) {
-                let before = cursor.as_ref().unwrap_or(&self.start);
-                let [lower, upper] =
-                    [character as usize - 31, character.to_ascii_uppercase() as usize - 31];
-                let token = if before.logits[upper] > before.logits[lower] { upper } else { lower };
-                *bits = before.bits(token);
-                match &mut cursor {
-                    Some(cursor) => self.read(token, cursor),
-                    None => cursor = Some(self.second(token).clone()),
-                }
-            }
+        let mut characters = Few::from_elem(f32::INFINITY, plain.len());
+        let read = &plain[..plain.len().min(REACH)];
+        let mut known =
+            read.iter().enumerate().filter(|(_, character)| (' '..='~').contains(*character));
+        let mut token = |before: &Cursor, (at, &character): (usize, &char)| {
+            let [lower, upper] =
+                [character, character.to_ascii_uppercase()].map(|c| c as usize - 31);
+            let token = if before.logits[upper] > before.logits[lower] { upper } else { lower };
+            characters[at] = before.bits(token);
+            token
+        };
+        let mut cursor = match known.next() {
+            Some(first) => self.second(token(&self.start, first)).clone(),
+            None => self.start(),
+        };
+        for next in known {
+            self.read(token(&cursor, next), &mut cursor);
         }
-        Surprise { characters, end: cursor.as_ref().unwrap_or(&self.start).bits(END) }
+        Surprise { characters, end: cursor.bits(END) }
     }
 
     fn second(&self, token: usize) -> &Cursor {
         self.seconds[token].get_or_init(|| {
             let mut cursor = self.start();
             self.read(token, &mut cursor);
+            self.prepare(&mut cursor);
             Box::new(cursor)
         })
     }

@@ -2,6 +2,7 @@
 //! pointers and is searched where it lies.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::hint::select_unpredictable;
 
 use super::Stored;
 use super::groups::Groups;
@@ -14,6 +15,8 @@ const KIND_SHIFT: u8 = 5;
 const ORDERED: u8 = 1 << 7;
 /// The rank of a word that only an ordered list brings.
 const LISTED_RANK: u32 = 2048;
+/// The nodes that have a [`Shortcut`]: about those of up to three letters, where most steps start.
+const SHORTCUTS: usize = 8192;
 
 /// Where a word comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +55,20 @@ pub struct Dictionary {
     tags: Stored,
     /// Pairs of neighbours in ordered lists, the lesser node first, sorted.
     neighbours: Vec<[u32; 2]>,
+    shortcuts: Vec<Shortcut>,
+}
+
+/// A node's children, in one read.
+#[derive(Clone, Copy)]
+struct Shortcut {
+    /// The [`letter_bit`] of each.
+    letters: u32,
+    first: u32,
+}
+
+/// Bit 1 for `a`, and so on. Bit 0 is for the byte 0, which no node has.
+fn letter_bit(letter: u8) -> u32 {
+    1 << (letter % 32)
 }
 
 impl Dictionary {
@@ -84,12 +101,25 @@ impl Dictionary {
             sizes.push((letters.len() - before) as u8);
         }
 
-        let (children, letters, tags) = (Groups::new(sizes.into()), letters.into(), tags.into());
-        let dictionary = Self { children, letters, tags, neighbours: Vec::new() };
+        let dictionary = Self::join(sizes.into(), letters.into(), tags.into(), Vec::new());
         let node = |word: &String| dictionary.find(word).expect("listed words were added");
         let pairs = ordered_lists.iter().flat_map(|list| list.windows(2));
         let neighbours: BTreeSet<_> = pairs.map(|two| pair(node(&two[0]), node(&two[1]))).collect();
         Self { neighbours: neighbours.into_iter().collect(), ..dictionary }
+    }
+
+    fn join(sizes: Stored, letters: Stored, tags: Stored, neighbours: Vec<[u32; 2]>) -> Self {
+        let children = Groups::new(sizes);
+        let mut edges = 0;
+        let shortcut = |&size: &u8| {
+            let range = edges..edges + usize::from(size);
+            edges = range.end;
+            let letters = letters.get(range.clone()).unwrap_or_default();
+            let letters = letters.iter().fold(0, |bits, &letter| bits | letter_bit(letter));
+            Shortcut { letters: letters & !letter_bit(0), first: range.start as u32 + 1 }
+        };
+        let shortcuts = children.sizes().iter().take(SHORTCUTS).map(shortcut).collect();
+        Self { children, letters, tags, neighbours, shortcuts }
     }
 
     /// The number of words.
@@ -98,26 +128,44 @@ impl Dictionary {
     }
 
     fn find(&self, word: &str) -> Option<Node> {
-        word.bytes().try_fold(Node::ROOT, |node, letter| self.child(node, letter))
+        let step = |node, letter| Some(self.child(node, letter)).filter(|&node| node != Node::ROOT);
+        word.bytes().try_fold(Node::ROOT, step)
     }
 
-    /// The prefix that is one letter longer.
+    /// The prefix that is longer by a small letter, or the root if no word has it or the letter
+    /// is 0. Which it is cannot be predicted, so this does not branch on it.
     #[inline(always)]
-    pub(crate) fn child(&self, node: Node, letter: u8) -> Option<Node> {
+    pub(crate) fn child(&self, node: Node, letter: u8) -> Node {
+        if let Some(&Shortcut { letters, first }) = self.shortcuts.get(node.0 as usize) {
+            let bit = letter_bit(letter);
+            let child = first + (letters & (bit - 1)).count_ones();
+            return Node(select_unpredictable(letters & bit != 0, child, 0));
+        }
         let range = self.children.range(node.0 as usize);
-        let place = match self.letters.get(range.start..)?.first_chunk() {
-            // Most nodes have few children. The lowest zero byte of a word is found without a branch.
+        let place = match self.letters.get(range.start..).and_then(<[u8]>::first_chunk) {
+            // Most nodes have few children. This finds the lowest zero byte of a word.
             Some(&eight) if range.len() <= 8 => {
                 const ONES: u64 = u64::MAX / 255;
                 let differences = u64::from_le_bytes(eight) ^ (ONES * u64::from(letter));
                 let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-                Some(zeros.trailing_zeros() as usize / 8).filter(|&place| place < range.len())?
+                zeros.trailing_zeros() as usize / 8
             }
-            // A full node, such as the root, has each letter in its own place.
-            _ if range.len() == 26 => usize::from(letter.wrapping_sub(b'a')),
-            _ => self.letters.get(range.clone())?.iter().position(|&other| other == letter)?,
+            _ => {
+                let letters = self.letters.get(range.clone()).unwrap_or_default();
+                letters.iter().position(|&other| other == letter).unwrap_or(range.len())
+            }
         };
-        Some(Node((range.start + place + 1) as u32))
+        Node(select_unpredictable(
+            (place < range.len()) & (letter != 0),
+            (range.start + place + 1) as u32,
+            0,
+        ))
+    }
+
+    /// Whether a word ends here.
+    #[inline(always)]
+    pub(crate) fn is_word(&self, node: Node) -> bool {
+        self.tags.get(node.0 as usize).is_some_and(|tag| tag & COST != 0)
     }
 
     /// The word that ends here: its cost in bits, its kind, and whether an ordered list has it.
@@ -148,12 +196,14 @@ impl Dictionary {
         file: &ModelFile<'a>,
         keep: fn(&'a [u8]) -> Stored,
     ) -> Result<Self, Error> {
-        Ok(Self {
-            children: Groups::new(keep(file.raw::<u8>("words.children")?)),
-            letters: keep(file.raw::<u8>("words.letters")?),
-            tags: keep(file.raw::<u8>("words.tags")?),
-            neighbours: file.list::<u32>("words.neighbours")?.as_chunks().0.to_vec(),
-        })
+        let part = |name| file.raw::<u8>(name).map(keep);
+        let neighbours = file.list::<u32>("words.neighbours")?.as_chunks().0.to_vec();
+        Ok(Self::join(
+            part("words.children")?,
+            part("words.letters")?,
+            part("words.tags")?,
+            neighbours,
+        ))
     }
 }
 

@@ -8,19 +8,20 @@ use std::ops::Range;
 use super::Part;
 use crate::fold::leet_letters;
 use crate::model::Model;
+use crate::text::Glyph;
 
 const SHORTEST: usize = 4;
 const LONGEST: usize = 40;
 /// The most runs of letters, digits or symbols that a stretch is made of.
 const RUNS: usize = 3;
 
-pub fn find(model: &Model, plain: &[char], parts: &mut Vec<Part>) {
+pub fn find(model: &Model, glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
     let look_up = |text: &[char], range: Range<usize>| {
         let bits =
             (SHORTEST..=LONGEST).contains(&text.len()).then(|| model.common_bits(text))??;
         Some(Part::common(range, bits))
     };
-    let class = |at: usize| (plain[at].is_alphabetic(), plain[at].is_ascii_digit());
+    let class = |at: usize| (glyphs[at].alphabetic, plain[at].is_ascii_digit());
     let mut starts = [0; RUNS];
     let mut runs = 0;
     for end in (1..=plain.len()).filter(|&end| end == plain.len() || class(end) != class(end - 1)) {

@@ -77,6 +77,10 @@ fn date_bits([a, b, c]: [Field; 3]) -> Option<f32> {
 }
 
 pub fn find(plain: &[char], parts: &mut Vec<Part>) {
+    // Every date has four digits, or three beside the name of a month.
+    if plain.iter().filter(|character| character.is_ascii_digit()).count() < 3 {
+        return;
+    }
     for start in 0..plain.len() {
         let rest = &plain[start..];
         let digits = leading_digits(rest, 8);

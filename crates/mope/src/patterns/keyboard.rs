@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Joint, Part, changes, steady_stretches, trimmed};
-use crate::text::Glyph;
+use super::{Joint, Part, changes, steady_stretches, step_if, stretches, trimmed};
+use crate::text::{Few, Glyph};
 use crate::{Keyboard, Pattern, bits};
 
 const SHORTEST: usize = 3;
@@ -45,20 +45,16 @@ impl Layout {
         Self { name, rows, ascii }
     }
 
-    /// Whether this layout has the character somewhere else than QWERTY has.
-    #[inline]
-    fn moves(&self, glyph: Glyph) -> bool {
-        self.key(glyph) != LAYOUTS[0].key(glyph)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn key(&self, glyph: Glyph) -> u8 {
-        self.ascii
-            .get(glyph.raw.to_ascii_lowercase() as usize)
-            .copied()
-            .unwrap_or_else(|| self.search(glyph))
+        if glyph.raw.is_ascii() {
+            self.ascii[glyph.plain as usize % 128]
+        } else {
+            self.search(glyph)
+        }
     }
 
+    #[cold]
     fn search(&self, glyph: Glyph) -> u8 {
         let lower = glyph.lower();
         for (rows, shift) in self.rows.iter().zip([0, SHIFT]) {
@@ -116,47 +112,84 @@ pub fn qwerty_twin(glyph: Glyph) -> Option<char> {
         .map(|byte| char::from(byte as u8))
 }
 
+/// For two ASCII characters, a bit for each of the [`LAYOUTS`] on which they are neighbours.
+static NEIGHBOURLY: [[u8; 128]; 128] = {
+    let (mut table, mut at) = ([[0; 128]; 128], 0);
+    while at < LAYOUTS.len() * 128 * 128 {
+        let (index, from, to) = (at / (128 * 128), at / 128 % 128, at % 128);
+        let Layout { name, ascii, .. } = &LAYOUTS[index];
+        table[from][to] |= (adjacent(*name, ascii[from], ascii[to]) as u8) << index;
+        at += 1;
+    }
+    table
+};
+
+/// A bit for each of the [`LAYOUTS`] on which the text may have a walk. Most texts have none.
+fn walked_layouts(glyphs: &[Glyph]) -> u8 {
+    let (mut walked, mut walking, mut last, mut all) = (0, 0, 0, 0);
+    for glyph in glyphs {
+        let near = NEIGHBOURLY[last][glyph.plain as usize % 128];
+        (walked, walking, last) = (walked | walking & near, near, glyph.plain as usize % 128);
+        all |= u32::from(glyph.raw);
+    }
+    if all < 128 { walked } else { u8::MAX }
+}
+
 pub fn find(glyphs: &[Glyph], parts: &mut Vec<Part>) {
-    let mut keys = Vec::with_capacity(glyphs.len());
-    for layout in &LAYOUTS {
+    let walked = walked_layouts(glyphs);
+    let keys = &mut Few::from_elem(0, glyphs.len())[..];
+    for (index, layout) in LAYOUTS.iter().enumerate() {
+        let walked = walked & 1 << index != 0;
+        let moves = |&glyph: &Glyph| layout.key(glyph) != LAYOUTS[0].key(glyph);
         let relevant = match layout.name {
+            Keyboard::Qwerty => true,
+            _ if !walked => false,
             Keyboard::Russian => glyphs.iter().any(|glyph| matches!(glyph.plain, 'а'..='я')),
             Keyboard::Keypad => {
                 glyphs.iter().filter(|glyph| glyph.plain.is_ascii_digit()).count() > 3
             }
-            Keyboard::Qwertz | Keyboard::Azerty => glyphs.iter().any(|&glyph| layout.moves(glyph)),
-            Keyboard::Qwerty => true,
+            Keyboard::Qwertz | Keyboard::Azerty => glyphs.iter().any(moves),
         };
-        if relevant {
-            keys.clear();
-            keys.extend(
-                glyphs.iter().map(|&glyph| layout.key(glyph) | (SHIFT * u8::from(glyph.upper))),
-            );
-            let before = parts.len();
-            walks(layout.name, &keys, parts);
-            // The other keyboards are worth a closer look only where they show a walk.
-            let promising = layout.name == Keyboard::Qwerty || parts.len() > before;
-            if promising && layout.name != Keyboard::Keypad {
-                shapes(layout.name, &keys, parts);
-            }
+        if !relevant {
+            continue;
+        }
+        for (key, &glyph) in keys.iter_mut().zip(glyphs) {
+            *key = layout.key(glyph) | (SHIFT * u8::from(glyph.upper));
+        }
+        let before = parts.len();
+        if walked {
+            walks(layout.name, keys, parts);
+        }
+        // The other keyboards are worth a closer look only where they show a walk.
+        let promising = layout.name == Keyboard::Qwerty || parts.len() > before;
+        if promising && layout.name != Keyboard::Keypad {
+            shapes(layout.name, keys, parts);
         }
     }
 }
 
 /// The way from one key to another, whatever their shift.
-#[inline]
-fn offset(from: u8, to: u8) -> Option<i32> {
+#[inline(always)]
+fn offset(from: u8, to: u8) -> i32 {
+    i32::from(to & !SHIFT) - i32::from(from & !SHIFT)
+}
+
+/// The size of that, which is far if a key is absent.
+#[inline(always)]
+const fn distance(from: u8, to: u8) -> u8 {
     let (from, to) = (from & !SHIFT, to & !SHIFT);
-    (from != ABSENT && to != ABSENT).then(|| i32::from(to) - i32::from(from))
+    from.abs_diff(to) | (ABSENT * (from == ABSENT) as u8)
+}
+
+#[inline(always)]
+const fn adjacent(layout: Keyboard, from: u8, to: u8) -> bool {
+    let distance = distance(from, to);
+    (distance == 1) | (distance.wrapping_sub(15) <= 1 + matches!(layout, Keyboard::Keypad) as u8)
 }
 
 fn walks(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
-    let adjacent = |at: usize| match offset(keys[at - 1], keys[at])?.abs() {
-        1 | 15 | 16 => Some(()),
-        17 if layout == Keyboard::Keypad => Some(()),
-        _ => None,
-    };
-    steady_stretches(1..keys.len(), adjacent, |moves, ()| {
+    let adjacent = |at: usize| adjacent(layout, keys[at - 1], keys[at]);
+    stretches(1..keys.len(), SHORTEST - 1, adjacent, |moves| {
         // The part before may end in a few keys that happen to be neighbours.
         for start in (moves.start - 1..(moves.end + 1).saturating_sub(SHORTEST)).take(4) {
             walk(layout, keys, start..moves.end, parts);
@@ -177,7 +210,7 @@ fn walk(layout: Keyboard, keys: &[u8], range: Range<usize>, parts: &mut Vec<Part
     for at in range.clone() {
         if at > range.start {
             let step = offset(keys[at - 1], keys[at]);
-            let direction = MOVES.iter().position(|&other| Some(other) == step).unwrap_or(0);
+            let direction = MOVES.iter().position(|&other| other == step).unwrap_or(0);
             bits += match last {
                 Some(last) if last == direction => 0.3,
                 _ if used & 1 << direction != 0 => 1.8,
@@ -203,12 +236,11 @@ fn walk(layout: Keyboard, keys: &[u8], range: Range<usize>, parts: &mut Vec<Part
 fn shapes(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
     for shape in 2..=LONGEST_SHAPE.min(keys.len() / 2) {
         let moved = |at: usize| {
-            offset(keys[at - shape], keys[at]).filter(|step| matches!(step.abs(), 0..=2 | 16))
+            let (from, to) = (keys[at - shape], keys[at]);
+            let distance = distance(from, to);
+            step_if((distance <= 2) | (distance == 16), offset(from, to))
         };
-        steady_stretches(shape..keys.len(), moved, |stretch, step| {
-            if stretch.len() < shape.max(SHORTEST) {
-                return;
-            }
+        steady_stretches(shape..keys.len(), shape.max(SHORTEST), moved, |stretch, step| {
             let shifts =
                 changes(stretch.clone().map(|at| (keys[at] ^ keys[at - shape]) & SHIFT != 0));
             for range in trimmed(stretch, shape.max(SHORTEST)).filter(|_| step != 0 || shifts > 0) {

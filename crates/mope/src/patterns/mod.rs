@@ -9,6 +9,7 @@ pub mod repeats;
 pub mod runs;
 pub mod words;
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::{Pattern, bits};
@@ -63,24 +64,54 @@ impl Part {
     }
 }
 
-/// Visits each longest stretch within `range` over which `step` gives one and the same value.
-#[inline]
-fn steady_stretches<T: PartialEq + Copy>(
+/// What a step gives [`steady_stretches`] where no stretch can be.
+const BREAK: i32 = i32::MIN;
+
+/// `value` if `valid`, else [`BREAK`].
+#[inline(always)]
+fn step_if(valid: bool, value: i32) -> i32 {
+    select_unpredictable(valid, value, BREAK)
+}
+
+/// Visits each longest stretch within `range` over which `step` gives one and the same value, if it
+/// is at least `least` long. Short stretches are many and random, so only a long one takes a branch.
+#[inline(always)]
+fn steady_stretches(
     range: Range<usize>,
-    step: impl Fn(usize) -> Option<T>,
-    mut visit: impl FnMut(Range<usize>, T),
+    least: usize,
+    step: impl Fn(usize) -> i32,
+    mut visit: impl FnMut(Range<usize>, i32),
 ) {
-    let mut at = range.start;
-    while at < range.end {
-        let start = at;
-        at += 1;
-        if let Some(value) = step(start) {
-            while at < range.end && step(at) == Some(value) {
-                at += 1;
-            }
-            visit(start..at, value);
+    let (mut last, mut length, end) = (BREAK, 0, range.end);
+    for at in range {
+        let value = step(at);
+        let kept = select_unpredictable(value == last, length, 0);
+        if length - kept >= least {
+            rarely(&mut visit, at - length..at, last);
         }
+        (last, length) = (value, kept + usize::from(value != BREAK));
     }
+    if length >= least {
+        rarely(&mut visit, end - length..end, last);
+    }
+}
+
+/// Keeps a visit out of the loop, which can then stay in registers.
+#[cold]
+#[inline(never)]
+fn rarely(visit: &mut impl FnMut(Range<usize>, i32), stretch: Range<usize>, value: i32) {
+    visit(stretch, value);
+}
+
+/// The same for the stretches over which something holds.
+#[inline(always)]
+fn stretches(
+    range: Range<usize>,
+    least: usize,
+    holds: impl Fn(usize) -> bool,
+    mut visit: impl FnMut(Range<usize>),
+) {
+    steady_stretches(range, least, |at| step_if(holds(at), 0), |stretch, _| visit(stretch));
 }
 
 /// A stretch, and what is left when its neighbours claim up to two characters at either end.

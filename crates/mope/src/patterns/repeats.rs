@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Joint, Part, changes, steady_stretches, trimmed};
+use super::{Joint, Part, changes, stretches, trimmed};
 use crate::text::Glyph;
 use crate::{Pattern, bits};
 
@@ -13,12 +13,10 @@ const NEAR: usize = 32;
 const SHORTEST: usize = 3;
 
 pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
-    for unit in 1..plain.len().min(NEAR + 1) {
-        let same = |at: usize| (plain[at] == plain[at - unit]).then_some(());
-        steady_stretches(unit..plain.len(), same, |stretch, ()| {
-            if stretch.len() >= unit.clamp(2, SHORTEST) {
-                copy(glyphs, stretch, unit, parts);
-            }
+    for unit in 1..plain.len().saturating_sub(1).min(NEAR + 1) {
+        let same = |at: usize| plain[at] == plain[at - unit];
+        stretches(unit..plain.len(), unit.clamp(2, SHORTEST), same, |stretch| {
+            copy(glyphs, stretch, unit, parts);
         });
     }
     if plain.len() > NEAR {

@@ -1,7 +1,9 @@
 //! Characters in the order of any alphabet, counters, and famous numbers.
 
-use super::{Joint, Part, steady_stretches, trimmed};
-use crate::text::Glyph;
+use std::ops::Range;
+
+use super::{BREAK, Joint, Part, steady_stretches, step_if, stretches, trimmed};
+use crate::text::{Few, Glyph};
 use crate::{Pattern, bits};
 
 const SHORTEST: usize = 3;
@@ -37,14 +39,17 @@ fn place(glyph: Glyph) -> i32 {
 }
 
 pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
+    // Letters and digits lie far from everything else, so that no step leads between the two.
+    let places: Few<i32> =
+        glyphs.iter().map(|&glyph| place(glyph) + (i32::from(glyph.alphanumeric) << 24)).collect();
+    let places = &places[..];
     let step = |at: usize, unit: usize| {
-        let (from, to) = (glyphs[at - unit], glyphs[at]);
-        let step = place(to) - place(from);
-        let alike = || from.plain.is_alphanumeric() == to.plain.is_alphanumeric();
-        (step.abs() <= 3 && alike()).then_some(step)
+        let step = places[at] - places[at - unit];
+        step_if(step.abs() <= 3, step)
     };
     steady_stretches(
         1..glyphs.len(),
+        SHORTEST - 1,
         |at| step(at, 1),
         |steps, step| {
             for range in trimmed(steps.start - 1..steps.end, SHORTEST).filter(|_| step != 0) {
@@ -69,30 +74,33 @@ pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
         },
     );
     for unit in 2..=LONGEST_UNIT.min(glyphs.len() / 2) {
-        counters(glyphs.len(), unit, |at| step(at, unit), parts);
+        let near = |at: usize| step(at, unit) != BREAK;
+        stretches(unit..glyphs.len(), unit, near, |stretch| {
+            counters(stretch, unit, |at| step(at, unit), parts);
+        });
     }
     famous(plain, parts);
 }
 
 /// Units in which all characters move on by one (`a1b2c3`), or just one does (`10203040`).
+/// Throughout `stretch`, each character is near the one a unit before.
 fn counters(
-    length: usize,
+    stretch: Range<usize>,
     unit: usize,
-    step: impl Fn(usize) -> Option<i32>,
+    step: impl Fn(usize) -> i32,
     parts: &mut Vec<Part>,
 ) {
-    let mut start = unit;
-    while start + unit <= length {
-        let (mut moved, mut total, mut end) = (0, 0, start);
-        while let Some(step) = (end < start + unit).then(|| step(end)).flatten() {
-            (moved, total, end) = (moved + step.abs(), total + step, end + 1);
-        }
-        let together = total.unsigned_abs() as usize == unit && step(start) == Some(total.signum());
-        if end < start + unit || moved != total.abs() || !(moved == 1 || together) {
-            start = if end < start + unit { end + 1 } else { start + 1 };
+    let mut start = stretch.start;
+    while start + unit <= stretch.end {
+        let steps = (start..start + unit).map(&step);
+        let (moved, total): (i32, i32) = (steps.clone().map(i32::abs).sum(), steps.sum());
+        let together = total.unsigned_abs() as usize == unit && step(start) == total.signum();
+        if moved != total.abs() || !(moved == 1 || together) {
+            start += 1;
             continue;
         }
-        while end < length && step(end).is_some() && step(end) == step(end - unit) {
+        let mut end = start + unit;
+        while end < stretch.end && step(end) == step(end - unit) {
             end += 1;
         }
         for range in trimmed(start..end, unit.max(SHORTEST)) {
@@ -104,9 +112,9 @@ fn counters(
 }
 
 fn famous(plain: &[char], parts: &mut Vec<Part>) {
-    let digit = |at: usize| plain[at].is_ascii_digit().then_some(());
-    steady_stretches(0..plain.len(), digit, |digits, ()| {
-        for known in FAMOUS.iter().filter(|_| digits.len() >= SHORTEST_FAMOUS) {
+    let digit = |at: usize| plain[at].is_ascii_digit();
+    stretches(0..plain.len(), SHORTEST_FAMOUS, digit, |digits| {
+        for known in FAMOUS {
             for skipped in 0..2 {
                 let pairs = plain[digits.clone()].iter().zip(known.bytes().skip(skipped));
                 let length =

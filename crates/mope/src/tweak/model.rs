@@ -54,9 +54,8 @@ impl Layers {
     pub fn surprises(&self, reading: &Reading, state: &State, at: usize) -> [i32; MOVES] {
         let width = self.encoder.width();
         let input = [state.hidden(), &reading.0[at * width..][..width]].concat();
-        let (mut sums, mut hidden) = (vec![0; self.output.inputs()], vec![0; self.output.inputs()]);
-        self.hidden.apply(&input, &mut sums);
-        integer::relu(&sums, &mut hidden);
+        let mut hidden = vec![0; self.output.inputs()];
+        self.hidden.apply_rectified(&input, &mut hidden);
         let mut logits = [0; MOVES];
         self.output.apply(&hidden, &mut logits);
         let total = integer::log2_sum_exp2(&logits);
