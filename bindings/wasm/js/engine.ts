@@ -1,5 +1,6 @@
 // Loads the WebAssembly module and calls it. `src/lib.rs` describes the other side.
 import { read, readLocal, type Source } from "./source.js";
+import { play } from "./tape.js";
 
 type Operation = "estimate" | "zxcvbn" | "id" | "open" | "with_words" | "load_tweaks";
 
@@ -14,7 +15,6 @@ type Exports = Record<Operation, (handle: number, length: number) => number> & {
 export const BUILTIN = 0;
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder();
 let engine: Exports | undefined;
 let loading: Promise<void> | undefined;
 /** A view of the module's memory. It goes empty when the memory grows. */
@@ -62,11 +62,9 @@ export function call<T>(operation: Operation, handle: number, input: Uint8Array 
     const room = 3 * json.length;
     length = encoder.encodeInto(json, memory(engine, engine.reserve(room), room)).written;
   }
-  const size = engine[operation](handle, length);
-  const result: unknown = JSON.parse(
-    decoder.decode(memory(engine, engine.output(), Math.abs(size))),
-  );
-  if (size < 0) {
+  const done = engine[operation](handle, length);
+  const result = play(engine.memory, engine.output() >>> 0);
+  if (!done) {
     const cause = String(result)
       .replace("user_inputs", "userInputs")
       .replace("min_score", "minScore");

@@ -1,9 +1,11 @@
 //! The meter as a WebAssembly module with no imports, which `js/engine.ts` drives.
 //!
 //! The caller asks for room with [`reserve`], writes its input there, and calls an operation. That
-//! leaves JSON at [`output`] and returns its length, negated if the JSON is an error's text. So
-//! small an interface needs no generated glue, and Cargo alone builds it.
+//! leaves a [`Tape`] at [`output`], and returns whether it holds the result and not an error's text.
+//! So small an interface needs no generated glue, and Cargo alone builds it.
 #![allow(unsafe_code, reason = "exporting a name is unsafe; the module links with nothing else")]
+
+mod tape;
 
 use std::cell::RefCell;
 use std::error::Error;
@@ -13,13 +15,14 @@ use mope::request::Request;
 use mope::tweak::TweakModel;
 use mope::zxcvbn::{self, Indices};
 use serde::Serialize;
+use tape::Tape;
 
 /// The handle of the built-in meter.
 const BUILTIN: usize = 0;
 
 thread_local! {
     static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static OUTPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    static OUTPUT: RefCell<Tape> = RefCell::default();
     static TWEAKS: RefCell<Option<TweakModel>> = const { RefCell::new(None) };
     /// Indexed by handle.
     static METERS: RefCell<Vec<Option<Meter>>> = RefCell::new(vec![Some(Meter::builtin().clone())]);
@@ -36,15 +39,15 @@ pub extern "C" fn reserve(length: usize) -> *mut u8 {
     })
 }
 
-/// The address of the last operation's JSON.
+/// The address of the last operation's tape.
 #[unsafe(no_mangle)]
-pub extern "C" fn output() -> *const u8 {
-    OUTPUT.with_borrow(|output| output.as_ptr())
+pub extern "C" fn output() -> *const f64 {
+    OUTPUT.with_borrow(Tape::address)
 }
 
 /// Takes a request in JSON, and gives its estimate.
 #[unsafe(no_mangle)]
-pub extern "C" fn estimate(handle: usize, length: usize) -> i32 {
+pub extern "C" fn estimate(handle: usize, length: usize) -> bool {
     operate(handle, length, |meter, input| {
         give(&Request::from_json(str::from_utf8(input)?)?.estimate(meter)?)
     })
@@ -52,7 +55,7 @@ pub extern "C" fn estimate(handle: usize, length: usize) -> i32 {
 
 /// Takes a request in JSON, and gives zxcvbn's result.
 #[unsafe(no_mangle)]
-pub extern "C" fn zxcvbn(handle: usize, length: usize) -> i32 {
+pub extern "C" fn zxcvbn(handle: usize, length: usize) -> bool {
     operate(handle, length, |meter, input| {
         let request = Request::from_json(str::from_utf8(input)?)?;
         give(&zxcvbn::rate(meter, &request.password, &request.user_inputs, Indices::Utf16))
@@ -61,19 +64,19 @@ pub extern "C" fn zxcvbn(handle: usize, length: usize) -> i32 {
 
 /// Gives the model's id.
 #[unsafe(no_mangle)]
-pub extern "C" fn id(handle: usize, length: usize) -> i32 {
+pub extern "C" fn id(handle: usize, length: usize) -> bool {
     operate(handle, length, |meter, _| give(&meter.id()))
 }
 
 /// Takes a meter file, and gives a handle to its meter.
 #[unsafe(no_mangle)]
-pub extern "C" fn open(handle: usize, length: usize) -> i32 {
+pub extern "C" fn open(handle: usize, length: usize) -> bool {
     operate(handle, length, |_, input| give(&keep(with_tweaks(&Meter::from_bytes(input)?))))
 }
 
 /// Takes a request whose account details are words, and gives a handle to a meter that knows them.
 #[unsafe(no_mangle)]
-pub extern "C" fn with_words(handle: usize, length: usize) -> i32 {
+pub extern "C" fn with_words(handle: usize, length: usize) -> bool {
     operate(handle, length, |meter, input| {
         give(&keep(meter.with_words(Request::from_json(str::from_utf8(input)?)?.user_inputs)))
     })
@@ -81,7 +84,7 @@ pub extern "C" fn with_words(handle: usize, length: usize) -> i32 {
 
 /// Takes a tweak model's file, which every meter uses from then on.
 #[unsafe(no_mangle)]
-pub extern "C" fn load_tweaks(handle: usize, length: usize) -> i32 {
+pub extern "C" fn load_tweaks(handle: usize, length: usize) -> bool {
     operate(handle, length, |_, input| {
         TWEAKS.set(Some(TweakModel::from_bytes(input)?));
         METERS.with_borrow_mut(|meters| {
@@ -115,17 +118,13 @@ fn keep(meter: Meter) -> usize {
 }
 
 fn give(value: &impl Serialize) -> Outcome {
-    OUTPUT.with_borrow_mut(|output| {
-        output.clear();
-        Ok(serde_json::to_writer(output, value)?)
-    })
+    Ok(OUTPUT.with_borrow_mut(|output| output.record(value))?)
 }
 
-fn operate(handle: usize, length: usize, work: impl FnOnce(&Meter, &[u8]) -> Outcome) -> i32 {
+fn operate(handle: usize, length: usize, work: impl FnOnce(&Meter, &[u8]) -> Outcome) -> bool {
     let outcome = METERS
         .with_borrow(|meters| meters.get(handle).cloned().flatten())
         .ok_or_else(|| "the meter is closed".into())
         .and_then(|meter| INPUT.with_borrow(|input| work(&meter, &input[..length])));
-    let sign = outcome.map_or_else(|error| give(&error.to_string()).map_or(0, |()| -1), |()| 1);
-    sign * OUTPUT.with_borrow(Vec::len) as i32
+    outcome.map_err(|error| give(&error.to_string())).is_ok()
 }
