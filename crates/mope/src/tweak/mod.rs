@@ -22,6 +22,8 @@ use path::MAX_EDITS;
 const REVERSAL: f64 = 30.0;
 /// The edits possible at one place: a deletion, and each printable character put in or swapped in.
 const EDITS_A_PLACE: f64 = 191.0;
+/// The choice of a swap over another kind of change.
+const SWAP: f64 = 2.0;
 
 /// The logarithm of the new password's rank among the tweaks of the old, or infinity if it is none.
 /// `rate` gives the logarithm of the guesses that a text takes on its own.
@@ -43,10 +45,15 @@ pub(crate) fn guesses_log10(
     forwards.min(backwards).min(predicted.unwrap_or(f64::INFINITY)).max(log10(2.0))
 }
 
-/// The first two rules take linear time, and so read passwords of any length whole.
+/// All rules but the last take linear time, and so read passwords of any length whole.
 fn by_rules(old: &[char], new: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
     let [old_head, new_head] = [old, new].map(|text| &text[..text.len().min(MAX_LENGTH)]);
-    let ranks = [few_edits(old, new), counter(old, new), reuse::rank(old_head, new_head, rate)];
+    let ranks = [
+        few_edits(old, new),
+        counter(old, new),
+        swaps(old, new),
+        reuse::rank(old_head, new_head, rate),
+    ];
     ranks.into_iter().flatten().fold(f64::INFINITY, f64::min)
 }
 
@@ -55,6 +62,31 @@ fn few_edits(old: &[char], new: &[char]) -> Option<f64> {
     let edits = path::shortest(old, new, MAX_EDITS)?.len();
     let choices = EDITS_A_PLACE * (old.len().min(MAX_LENGTH) + 1) as f64;
     Some((1..=edits).map(|edit| log10(choices / edit as f64)).sum())
+}
+
+/// An attacker who swaps neighbouring characters, and then makes a few edits or counts.
+fn swaps(old: &[char], new: &[char]) -> Option<f64> {
+    let places = old.len().min(MAX_LENGTH) as f64;
+    let common = old.len().min(new.len());
+    // An insertion or a deletion shifts what follows it, so the texts are lined up at either end.
+    let rank = |old_start: usize, new_start: usize| {
+        let (mut swapped, mut count) = (old.to_vec(), 0);
+        for (at, wanted) in (old_start..).zip(new[new_start..][..common].windows(2)) {
+            let pair = &mut swapped[at..at + 2];
+            if pair[0] != pair[1] && [pair[1], pair[0]] == wanted {
+                pair.reverse();
+                count += 1;
+            }
+        }
+        let choices = |swap: usize| log10((SWAP * places / swap as f64).max(1.0));
+        let choices: f64 = (count > 0).then(|| (1..=count).map(choices).sum())?;
+        let rest = [few_edits(&swapped, new), counter(&swapped, new)];
+        Some(choices + rest.into_iter().flatten().reduce(f64::min)?)
+    };
+    [rank(0, 0), rank(old.len() - common, new.len() - common)]
+        .into_iter()
+        .flatten()
+        .reduce(f64::min)
 }
 
 /// An attacker who counts each number in the old password up and down.

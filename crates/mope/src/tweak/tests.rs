@@ -100,6 +100,11 @@ fn pieces_of_the_old_password_count_for_little() {
         ("velvet anchor mosaic tundra", "velvetanchormosaictundra1"),
         ("VelvetAnchorMosaicTundraPylon", "Velvet.Anchor.Mosaic.Tundra.Pylon"),
         ("Maple#Otter42", "Mapel#Otter42"),
+        ("Maple#Otter42", "Mapel#Otetr42"),
+        ("Maple#Otter42", "aMpel#Otetr42"),
+        ("Maple#Otter42", "Mapel#Otetr43"),
+        ("Maple#Otter42", "!Mapel#Otetr42"),
+        ("Maple#Otter42", "Mapel#Otetr42!"),
         ("Cafe\u{301}#Cre\u{300}me#Bru\u{302}le\u{301}e", "Café#Crème#Brûlée"),
     ] {
         assert!(by_rules(old, new) < 6.0, "{old} to {new}: {}", by_rules(old, new));
