@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let paper = args.training.preset == Some(Preset::Paper);
     let sample = args.training.sample.or(paper.then_some(Distillation::PAPER_SAMPLE));
-    let (corpus, _) = args.training.draw(usable, sample, max_length)?;
+    let (corpus, _) = args.training.draw(usable.into_owned(), sample, max_length)?;
     eprintln!("The network learns from {}; {left_out}", describe(&corpus));
     let recipe =
         if paper { Distillation::paper() } else { Distillation::small(STUDENT, corpus.len()) };

@@ -2,6 +2,8 @@
 
 mod recipe;
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 pub use recipe::{Gating, Recipe};
 
@@ -41,8 +43,12 @@ impl Unusable {
 }
 
 /// The passwords that a model of this length limit can learn from, if there are enough.
-pub fn usable(corpus: &Corpus, max_length: usize) -> Result<Corpus, Error> {
-    let usable = corpus.filter(|password| Unusable::of(password, max_length).is_none());
+pub fn usable(corpus: &Corpus, max_length: usize) -> Result<Cow<'_, Corpus>, Error> {
+    let is_usable = |password: &str| Unusable::of(password, max_length).is_none();
+    let usable = match corpus.iter().all(|(password, _)| is_usable(password)) {
+        true => Cow::Borrowed(corpus),
+        false => Cow::Owned(corpus.filter(is_usable)),
+    };
     match usable.len() {
         found @ ..LEAST_PASSWORDS => {
             Err(Error::TooFew { what: "distinct passwords", found, needed: LEAST_PASSWORDS })
@@ -58,7 +64,7 @@ pub fn sample(usable: &Corpus, accounts: u64, seed: u64) -> (Corpus, Corpus) {
 
 /// Trains a model of any kind but [`Kind::Student`] on the [`usable`] part of a corpus.
 pub fn train(run: &Run, kind: Kind, recipe: &Recipe, corpus: &Corpus) -> Result<Model, Error> {
-    let corpus = &usable(corpus, recipe.max_length)?;
+    let corpus = &*usable(corpus, recipe.max_length)?;
     let body = match kind {
         Kind::Markov3 => Body::Markov(Markov::fit(corpus, recipe.max_length, 3).into()),
         Kind::Markov4 => Body::Markov(Markov::fit(corpus, recipe.max_length, 4).into()),

@@ -67,7 +67,8 @@ pub fn run(study: &Study) -> Result<WriteUp> {
         &silhouettes,
     );
     let fla = study.trained(Contender::Fla, PHPBB, SEED)?.load()?;
-    let real = offline::usable(&study.test(LINKEDIN, SEED).sample, fla.guesser().max_length())?;
+    let real = offline::usable(&study.test(LINKEDIN, SEED).sample, fla.guesser().max_length())?
+        .into_owned();
     if let Some(map) = state_map(&fla, &real) {
         write_up.paragraph("The states of FLA, trained on phpBB, after passwords of LinkedIn:");
         write_up.figure("states", map);

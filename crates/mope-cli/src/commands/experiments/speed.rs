@@ -73,7 +73,8 @@ fn time_gates(model: &Model, passwords: &[&str]) -> Result<Gates> {
 }
 
 pub fn run(study: &Study) -> Result<WriteUp> {
-    let sample = offline::usable(&study.test(LINKEDIN, SEED).sample, Recipe::paper().max_length)?;
+    let sample = offline::usable(&study.test(LINKEDIN, SEED).sample, Recipe::paper().max_length)?
+        .into_owned();
     let passwords: Vec<_> = sample.iter().map(|(password, _)| password).collect();
     let paper = study.trained(Paper, PHPBB, SEED)?;
     let gates = study.folder.measurement("speed-of-gates", (&paper.id, &sample), || {

@@ -103,7 +103,7 @@ impl Study<'_> {
     /// The accounts that every contender learns from: those of `train offline --sample`.
     pub fn training(&self, list: List, seed: u64) -> Result<Corpus> {
         let usable = offline::usable(self.data.corpus(list), Recipe::paper().max_length);
-        Ok(offline::sample(&usable.context(list.title)?, self.scale.training_accounts, seed).0)
+        Ok(offline::sample(&*usable.context(list.title)?, self.scale.training_accounts, seed).0)
     }
 
     /// A sample of a list, with the passwords that no model can guess left in.

@@ -76,8 +76,9 @@ impl Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let (device, max_length) = (args.training.start(&args.lists)?, args.max_length.into());
     let (corpus, left_out) = read_lists(&args.list, &args.lists, max_length)?;
-    let usable =
-        offline::usable(&corpus, max_length).map_err(|error| anyhow!("{error} ({left_out})"))?;
+    let usable = offline::usable(&corpus, max_length)
+        .map_err(|error| anyhow!("{error} ({left_out})"))?
+        .into_owned();
     drop(corpus);
     let (corpus, rest) = args.training.draw(usable, args.training.sample, max_length)?;
     eprintln!("Training on {}; {left_out}", describe(&corpus));
