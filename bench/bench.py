@@ -22,6 +22,7 @@ PEER_PYTHON = os.environ.get("PEER_PYTHON", sys.executable)
 # The usual list has 100,000 lines.
 SIZES = (10_000, 1_000_000)
 PAPER_LSTM = ("--kind", "fla", "--preset", "paper")
+BATCH = "import mope, sys; mope.estimate_batch(open(sys.argv[1]).read().splitlines())"
 
 
 def train(passwords: Path, model: Path, *options: Argument) -> Timing:
@@ -94,6 +95,10 @@ def generate(inputs: Inputs) -> None:
     for count in (100_000, 10_000_000):
         timing = timed(MOPE, "generate", "--model", lstm, "--count", count)
         report(f"generate, {count:,} from one LSTM", timing, count)
+        timing = timed(MOPE, "generate", "--count", count)
+        report(f"generate, {count:,} from the built-in meter", timing, count)
+    timing = timed(MOPE, "generate", "--count", 3_000, "--min-length", 12)
+    report("generate, 3,000 of 12 characters or more", timing)
 
 
 def online(inputs: Inputs) -> None:
@@ -115,6 +120,9 @@ def calls(inputs: Inputs) -> None:
         print(printed(*cargo, *example, "--", passwords))
         print(printed("node", ROOT / "bindings/wasm/bench/calls.js", passwords))
         print(printed(sys.executable, ROOT / "bindings/python/bench/calls.py", passwords))
+    for size in SIZES:
+        batch = timed(sys.executable, "-c", BATCH, inputs.spliced(size))
+        report(f"Python's estimate_batch, {size:,} lines", batch, size)
 
 
 def server(inputs: Inputs) -> None:
