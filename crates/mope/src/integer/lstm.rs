@@ -1,5 +1,7 @@
 //! One LSTM layer over tokens, with its gates in the order input, forget, cell, output.
 
+use std::sync::OnceLock;
+
 use super::activation::Cell;
 use super::kernel::{Kernel, narrow, saturate};
 use super::lanes::MOST_LANES;
@@ -15,8 +17,9 @@ pub struct Lstm {
     /// What each token adds to each gate, in units of that gate's step.
     table: Vec<i8>,
     steps: Vec<i16>,
-    /// The table times the steps, with room for one more vector.
-    added: Vec<i16>,
+    /// Each token's row of the table times the steps, with room for one more vector. They are worked
+    /// out when first needed, which keeps the first call short.
+    added: Box<[OnceLock<Box<[i16]>>]>,
     recurrent: Dense,
 }
 
@@ -75,13 +78,17 @@ impl Lstm {
     }
 
     fn join(table: Vec<i8>, steps: Vec<i16>, recurrent: Dense) -> Self {
-        let mut added = vec![0; table.len() + MOST_LANES];
-        for (added, row) in added.chunks_mut(steps.len()).zip(table.chunks(steps.len())) {
-            for (added, (&value, &step)) in added.iter_mut().zip(row.iter().zip(&steps)) {
-                *added = saturate(i32::from(value) * i32::from(step));
-            }
-        }
+        let added = vec![OnceLock::new(); table.len() / steps.len()].into();
         Self { table, steps, added, recurrent }
+    }
+
+    #[inline]
+    fn added(&self, token: usize) -> &[i16] {
+        self.added[token].get_or_init(|| {
+            let row = self.table[token * self.steps.len()..].iter().zip(&self.steps);
+            let row = row.map(|(&value, &step)| saturate(i32::from(value) * i32::from(step)));
+            row.chain([0; MOST_LANES]).collect()
+        })
     }
 
     /// The number of outputs.
@@ -91,7 +98,7 @@ impl Lstm {
 
     /// The number of tokens.
     pub fn tokens(&self) -> usize {
-        self.table.len() / self.steps.len()
+        self.added.len()
     }
 
     /// The state before the first token.
@@ -113,11 +120,12 @@ impl Lstm {
 
     /// The rest of a step, after [`recall`](Self::recall).
     pub(crate) fn absorb(&self, token: usize, state: &mut State) {
+        let added = self.added(token);
         Kernel::dispatch(
             #[inline(always)]
             |kernel| {
                 let (hidden, mut cell) = state.parts();
-                kernel.update_cell(&mut cell, &self.added[token * self.steps.len()..]);
+                kernel.update_cell(&mut cell, added);
                 for (byte, &value) in hidden.iter_mut().zip(&*cell.output) {
                     *byte = (value + 128).clamp(0, 255) as u8;
                 }
