@@ -10,18 +10,12 @@ use super::kernel::{COLUMNS, ROWS, Tile};
 #[inline]
 pub fn product(input: &[[u8; ROWS]], tiles: &[Tile]) -> [i32; COLUMNS] {
     let mut totals = [_mm256_setzero_si256(); 4];
-    let mut add = |bytes: &[u8; ROWS], tile: &Tile| {
+    for (bytes, tile) in input.iter().zip(tiles) {
         let bytes = _mm256_set1_epi32(i32::from_le_bytes(*bytes));
         for (total, weights) in totals.iter_mut().zip(bytemuck::cast_ref::<_, [__m256i; 4]>(tile)) {
             let pairs = _mm256_maddubs_epi16(bytes, *weights);
             *total = _mm256_add_epi32(*total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
         }
-    };
-    let ((fours, rest), (tile_fours, last_tiles)) =
-        (input.as_chunks::<4>(), tiles.as_chunks::<4>());
-    for (bytes, tiles) in fours.iter().zip(tile_fours) {
-        bytes.iter().zip(tiles).for_each(|(bytes, tile)| add(bytes, tile));
     }
-    rest.iter().zip(last_tiles).for_each(|(bytes, tile)| add(bytes, tile));
     bytemuck::cast(totals)
 }
