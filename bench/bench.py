@@ -9,10 +9,11 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from inputs import Inputs
-from measure import Argument, Timing, compare, printed, report, timed
+from measure import Argument, Timing, compare, printed, report, timed, typical
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
@@ -67,13 +68,12 @@ def meter(inputs: Inputs) -> None:
         ("check, 1,007 characters", (), "Tulip&anvil77 or 3 " * 53 + "\n"),
         ("check --previous", ("--previous",), "Tulip&anvil77\nTulip&anvil78\n"),
     ):
-        runs = [timed(MOPE, "check", *options, stdin=text) for _ in range(51)]
-        report(f"{work}, median", sorted(runs, key=lambda run: run.seconds)[25])
+        report(work, typical(51, partial(timed, MOPE, "check", *options, stdin=text)))
     for size in SIZES:
         passwords = inputs.spliced(size)
-        report(f"score, {size:,} lines", score(passwords), size)
-        audit = timed(MOPE, "audit", passwords, "-o", inputs.scratch / "audit.html")
-        report(f"audit, {size:,} lines", audit, size)
+        report(f"score, {size:,} lines", typical(3, partial(score, passwords)), size)
+        audit = partial(timed, MOPE, "audit", passwords, "-o", inputs.scratch / "audit.html")
+        report(f"audit, {size:,} lines", typical(3, audit), size)
 
 
 def offline(inputs: Inputs) -> None:
@@ -121,7 +121,7 @@ def calls(inputs: Inputs) -> None:
         print(printed("node", ROOT / "bindings/wasm/bench/calls.js", passwords))
         print(printed(sys.executable, ROOT / "bindings/python/bench/calls.py", passwords))
     for size in SIZES:
-        batch = timed(sys.executable, "-c", BATCH, inputs.spliced(size))
+        batch = typical(3, partial(timed, sys.executable, "-c", BATCH, inputs.spliced(size)))
         report(f"Python's estimate_batch, {size:,} lines", batch, size)
 
 

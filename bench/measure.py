@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,11 @@ def timed(*command: Argument, stdin: str = "", output: Path | None = None) -> Ti
         if code != 0:
             sys.exit(f"{command[:3]} failed: {errors.read()}")
         return Timing(seconds, int(peak.read()) / 1000, errors.read())
+
+
+def typical(runs: int, run: Callable[[], Timing]) -> Timing:
+    """The median run. One run of a short command is mostly noise."""
+    return sorted((run() for _ in range(runs)), key=lambda timing: timing.seconds)[runs // 2]
 
 
 def printed(*command: Argument) -> str:
