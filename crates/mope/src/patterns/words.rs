@@ -63,15 +63,18 @@ fn words(dictionary: &Dictionary, plain: &[char], mut visit: impl FnMut(Prefix, 
         readings[2 * size - at] = readings[at];
     }
 
-    // Two levels of the search, each with room for its most.
-    let room = WIDTH * size;
-    let mut levels = vec![Prefix { node: Node::ROOT, next: 0, swaps: 0 }; 2 * room];
-    let (mut level, mut longer) = levels.split_at_mut(room);
+    let root = Prefix { node: Node::ROOT, next: 0, swaps: 0 };
+    let (mut level, mut longer) = (vec![root; 4 * size], vec![root; 4 * size]);
     let mut count = (2 * size + 2).saturating_sub(SHORTEST_REVERSED).max(size);
     level[..count].iter_mut().zip(0..).for_each(|(prefix, next)| prefix.next = next);
     for length in 1..=LONGEST {
-        count = lengthen(dictionary, readings, &level[..count], length, longer);
-        (level, longer) = (longer, level);
+        let room = (2 * count).min(WIDTH * size);
+        if longer.len() < room {
+            level.resize(room, root);
+            longer.resize(room, root);
+        }
+        count = lengthen(dictionary, readings, &level[..count], length, &mut longer);
+        std::mem::swap(&mut level, &mut longer);
         if count == 0 {
             break;
         }
