@@ -76,10 +76,7 @@ fn warning(part: &Part, text: &Text, guess: &Guess) -> Warning {
         part.leet
             || part.reversed
             || guess.parts.len() > 1
-            || text
-                .glyphs
-                .iter()
-                .any(|glyph| glyph.upper || glyph.accented || !glyph.plain.is_alphanumeric())
+            || text.glyphs.iter().any(|glyph| glyph.upper || glyph.accented || !glyph.alphanumeric)
     };
     match part.pattern {
         Pattern::Common { .. } if alone && !disguised() => Warning::Common,

@@ -110,15 +110,16 @@ impl Dictionary {
 
     fn join(sizes: Stored, letters: Stored, tags: Stored, neighbours: Vec<[u32; 2]>) -> Self {
         let children = Groups::new(sizes);
-        let mut edges = 0;
-        let shortcut = |&size: &u8| {
-            let range = edges..edges + usize::from(size);
-            edges = range.end;
+        let shortcut = |node: usize| {
+            let range = children.range(node);
             let letters = letters.get(range.clone()).unwrap_or_default();
             let letters = letters.iter().fold(0, |bits, &letter| bits | letter_bit(letter));
-            Shortcut { letters: letters & !letter_bit(0), first: range.start as u32 + 1 }
+            Shortcut {
+                letters: letters & !letter_bit(0),
+                first: (range.start as u32).wrapping_add(1),
+            }
         };
-        let shortcuts = children.sizes().iter().take(SHORTCUTS).map(shortcut).collect();
+        let shortcuts = (0..children.sizes().len().min(SHORTCUTS)).map(shortcut).collect();
         Self { children, letters, tags, neighbours, shortcuts }
     }
 
@@ -138,7 +139,7 @@ impl Dictionary {
     pub(crate) fn child(&self, node: Node, letter: u8) -> Node {
         if let Some(&Shortcut { letters, first }) = self.shortcuts.get(node.0 as usize) {
             let bit = letter_bit(letter);
-            let child = first + (letters & (bit - 1)).count_ones();
+            let child = first.wrapping_add((letters & (bit - 1)).count_ones());
             return Node(select_unpredictable(letters & bit != 0, child, 0));
         }
         let range = self.children.range(node.0 as usize);
@@ -160,12 +161,6 @@ impl Dictionary {
             (range.start + place + 1) as u32,
             0,
         ))
-    }
-
-    /// Whether a word ends here.
-    #[inline(always)]
-    pub(crate) fn is_word(&self, node: Node) -> bool {
-        self.tags.get(node.0 as usize).is_some_and(|tag| tag & COST != 0)
     }
 
     /// The word that ends here: its cost in bits, its kind, and whether an ordered list has it.

@@ -68,7 +68,7 @@ impl Lexicon {
                 self.key(start + 2..end, bits + 2.0);
             }
             let initial = glyphs[word.start].plain;
-            if pieces && initial.is_alphabetic() && !self.initials.contains(&initial) {
+            if pieces && glyphs[word.start].alphabetic && !self.initials.contains(&initial) {
                 self.initials.push(initial);
             }
             let piece_bits = bits + bits::choice(word.len());
@@ -158,7 +158,7 @@ impl Lexicon {
         let (mut swaps, mut cased) = (0, true);
         for (known, typed) in self.glyphs[key.range.clone()].iter().zip(text) {
             if known.plain != typed.plain {
-                if known.plain.is_alphabetic() && typed.plain.is_alphabetic() {
+                if known.alphabetic && typed.alphabetic {
                     return None;
                 }
                 swaps += 1;
@@ -177,13 +177,13 @@ impl Lexicon {
 /// The words of a text, which end at punctuation, at a digit, and before a capital.
 fn words(glyphs: &[Glyph]) -> Vec<Range<usize>> {
     let together = |a: &Glyph, b: &Glyph| {
-        let class = |glyph: &Glyph| (glyph.plain.is_alphabetic(), glyph.plain.is_numeric());
+        let class = |glyph: &Glyph| (glyph.alphabetic, glyph.plain.is_numeric());
         class(a) == class(b) && (a.upper || !b.upper)
     };
     let mut end = 0;
     let chunks = glyphs.chunk_by(together).filter_map(|chunk| {
         end += chunk.len();
-        chunk[0].plain.is_alphanumeric().then_some(end - chunk.len()..end)
+        chunk[0].alphanumeric.then_some(end - chunk.len()..end)
     });
     chunks.collect()
 }

@@ -85,7 +85,7 @@ fn words(dictionary: &Dictionary, plain: &[char], mut visit: impl FnMut(Prefix, 
             longer[words] = prefix;
             let counts =
                 (usize::from(prefix.next) <= farthest) & (usize::from(prefix.swaps) <= most_swaps);
-            words += usize::from(dictionary.is_word(prefix.node) & counts);
+            words += usize::from(dictionary.word(prefix.node).is_some() & counts);
         }
         longer[..words].iter().for_each(|&word| visit(word, length));
     }

@@ -83,10 +83,9 @@ fn swaps(old: &[char], new: &[char]) -> Option<f64> {
         let rest = [few_edits(&swapped, new), counter(&swapped, new)];
         Some(choices + rest.into_iter().flatten().reduce(f64::min)?)
     };
-    [rank(0, 0), rank(old.len() - common, new.len() - common)]
-        .into_iter()
-        .flatten()
-        .reduce(f64::min)
+    let at_the_end =
+        if old.len() == new.len() { None } else { rank(old.len() - common, new.len() - common) };
+    rank(0, 0).into_iter().chain(at_the_end).reduce(f64::min)
 }
 
 /// An attacker who counts each number in the old password up and down.
