@@ -1,4 +1,4 @@
-"""Writes inputs.jsonl: requests that every interface must answer alike.
+"""Writes the shared vectors: requests that every interface must answer alike.
 
 No password holds a line break, since the command reads lines.
 """
@@ -108,7 +108,8 @@ def main() -> None:
     requests: list[dict[str, object]] = [{"password": p, "explain": True} for p in edges]
     requests += [request() for _ in range(COUNT - len(requests))]
     lines = "".join(json.dumps(each) + "\n" for each in requests)
-    Path(__file__).with_name("inputs.jsonl").write_text(lines, encoding="ascii")
+    vectors = Path(__file__).parents[2] / "crates/mope/tests/meter/vectors.jsonl"
+    vectors.write_text(lines, encoding="ascii")
 
 
 if __name__ == "__main__":

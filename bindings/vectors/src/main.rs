@@ -1,5 +1,5 @@
-//! Prints what crate `mope` says of each vector, as a line of JSON. The other interfaces are held
-//! to this output, so the vectors outlive any one model.
+//! Prints what crate `mope` says of each vector on standard input, as a line of JSON. The other
+//! interfaces are held to this output, and the crate itself to its golden scores.
 
 use std::error::Error;
 use std::io::Write;
@@ -24,7 +24,7 @@ struct Vector {
 fn main() -> Result<(), Box<dyn Error>> {
     let meter = Meter::builtin();
     let mut out = std::io::stdout().lock();
-    for line in include_str!("../inputs.jsonl").lines() {
+    for line in std::io::read_to_string(std::io::stdin())?.lines() {
         let vector: Vector = serde_json::from_str(line)?;
         let options = Options {
             user_inputs: &vector.user_inputs.iter().map(String::as_str).collect::<Vec<_>>(),

@@ -2,6 +2,7 @@
 
 mod feedback;
 mod files;
+mod golden;
 mod policy;
 mod properties;
 
