@@ -1,6 +1,6 @@
 //! An entry's title, user name and site: as account details, and as its name in a report.
 
-use mope::fold::skeleton;
+use mope_core::fold::skeleton;
 use mope_lists::Entry;
 
 /// What a report shows in place of a name that would give the password away.

@@ -1,6 +1,6 @@
 //! When two passwords are near each other.
 
-use mope::fold::skeleton;
+use mope_core::fold::skeleton;
 
 /// A shorter stem, as in `7#ab91`, says too little about a password to tie it to another.
 const MIN_STEM: usize = 3;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use mope::file::{self, ModelFile};
+use mope_core::file::{self, ModelFile};
 
 use crate::input::name;
 

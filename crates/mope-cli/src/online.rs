@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use mope::file::ModelFile;
-use mope::tweak::TweakModel;
+use mope_core::file::ModelFile;
+use mope_core::tweak::TweakModel;
 use mope_lab::online::{Kind, LeftOut, MAX_LENGTH, Model, Pairs, Tweaker};
 use mope_report::text::count;
 
@@ -19,9 +19,9 @@ pub fn is_online(file: &ModelFile) -> bool {
 /// The online model or tweak model in a file, or else the built-in tweak model.
 pub fn open(path: Option<&Path>) -> Result<Box<dyn Tweaker>> {
     let Some(path) = path else {
-        let builtin =
-            TweakModel::builtin().context("this build has no tweak model; give --model")?;
-        return Ok(Box::new(builtin.clone()));
+        let builtin = mope::tweak::TweakModel::builtin_file()
+            .context("this build has no tweak model; give --model")?;
+        return Ok(Box::new(TweakModel::from_bytes(builtin)?));
     };
     crate::model::open(path, |file| -> Result<Box<dyn Tweaker>, _> {
         Ok(match file.kind() {

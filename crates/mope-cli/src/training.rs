@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use mope::file::ModelFile;
+use mope_core::file::ModelFile;
 use mope_lab::corpus::Corpus;
 use mope_lab::offline::{self, Unusable};
 use mope_lab::training::{Checkpoint, Opened, Run};

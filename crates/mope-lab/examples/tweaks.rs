@@ -6,9 +6,9 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use mope::file::ModelFile;
-use mope::tweak::TweakModel;
 use mope::{Meter, Options};
+use mope_core::file::ModelFile;
+use mope_core::tweak::TweakModel;
 use mope_lab::online::{MOST_GUESSES, Model, Tweaker, guesses};
 
 /// The old passwords that a search is timed on.
@@ -53,7 +53,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         time("  the same with no old password", &shifted, |_, new| mope::estimate(new));
     }
 
-    let builtin = TweakModel::builtin().ok_or("the build has no tweak model")?;
+    let builtin = mope::tweak::TweakModel::builtin_file().ok_or("the build has no tweak model")?;
+    let builtin = &TweakModel::from_bytes(builtin)?;
     let search = |name: &str, model: &dyn Tweaker| {
         time(&format!("1,000 candidates, {name}"), &some(SEARCHES), |old, _| {
             guesses(model, old, 1_000)

@@ -3,7 +3,7 @@
 //! Among `n` draws from a model, the rank of a probability `p` is `1 + Σ 1 / (n · pᵢ)` over the
 //! draws that are likelier than `p`. Draws that passed the length limit still count in `n`.
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 
 use crate::guesser::Guesser;
 use crate::model::Body;

@@ -8,7 +8,7 @@
 pub struct Step {
     /// The row of the shorter prefix.
     pub parent: u32,
-    /// The token that extends it; never [`END`](crate::alphabet::END).
+    /// The token that extends it; never [`END`](mope_core::alphabet::END).
     pub token: u8,
 }
 
@@ -28,7 +28,7 @@ pub trait Guesser: Send + Sync {
 
 /// A batch of prefixes of one length, with what the model has to remember about each.
 pub trait Prefixes<'model>: Send + Sync {
-    /// For each prefix, the probabilities of the [`TOKENS`](crate::alphabet::TOKENS) next tokens,
+    /// For each prefix, the probabilities of the [`TOKENS`](mope_core::alphabet::TOKENS) next tokens,
     /// which sum to one, or are all zero where the model cannot reach the prefix.
     fn next(&self) -> &[f32];
 

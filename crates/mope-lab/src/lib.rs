@@ -1,6 +1,5 @@
 //! Trains and compares password guessers, after the MoPE paper.
 
-pub mod alphabet;
 pub mod baselines;
 pub mod corpus;
 pub mod curve;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 use mope_nn::Device;
 use serde::{Deserialize, Serialize};
 

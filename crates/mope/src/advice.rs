@@ -2,8 +2,8 @@
 
 use crate::compose::Guess;
 use crate::patterns::Part;
-use crate::text::Text;
 use crate::{Feedback, Pattern, Suggestion, Warning, WordList};
+use mope_core::text::Text;
 
 /// The feedback for a password that scores below 3. `listed` is its rank, if it is a common one.
 pub fn advise(text: &Text, guess: &Guess, listed: Option<u32>) -> Feedback {

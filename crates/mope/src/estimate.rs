@@ -131,7 +131,7 @@ impl fmt::Debug for Explanation {
 pub struct ModelId([u8; 12]);
 
 impl ModelId {
-    /// Takes the id that [`ModelFile::id`](crate::file::ModelFile::id) gives.
+    /// Takes the id that [`ModelFile::id`](mope_core::file::ModelFile::id) gives.
     pub(crate) fn new(id: &str) -> Self {
         Self(id.as_bytes().try_into().expect("an id has twelve digits"))
     }

@@ -2,9 +2,9 @@
 
 use crate::compose::{Guess, least_bits};
 use crate::estimate::round;
-use crate::model::Model;
-use crate::text::Text;
 use crate::{Explanation, Span, bits};
+use mope_core::pack::Model;
+use mope_core::text::Text;
 
 /// Leaves out the surprises, which take a run of the network.
 pub fn spans_only(_: &Model, _: &Text, guess: &Guess) -> Explanation {

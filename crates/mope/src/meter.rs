@@ -6,19 +6,19 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use crate::compose::{Composer, Guess};
-use crate::file::{self, ModelFile};
-use crate::model::Model;
+use mope_core::file::{self, ModelFile};
+use mope_core::pack::Model;
 
 use crate::patterns::details::Lexicon;
 use crate::policy::Facts;
-use crate::text::{Few, Text};
 use crate::tuning::HEAD;
 use crate::tweak::{self, TweakModel};
 use crate::{Estimate, ModelId, Pattern, Policy, advice, bits, estimate, explain};
+use mope_core::text::{Few, Text};
 
 /// The most code points that are rated. Of a longer password this many are, and the result is
 /// marked [`truncated`](Estimate::truncated).
-pub const MAX_LENGTH: usize = 1024;
+pub const MAX_LENGTH: usize = mope_core::text::MAX_LENGTH;
 /// The most account details that are read.
 pub const MAX_USER_INPUTS: usize = 100;
 /// The most code points that are read of one account detail.
@@ -49,7 +49,7 @@ pub struct Meter {
 
 impl Meter {
     /// The kind of model file that holds a meter.
-    pub const KIND: &str = "meter";
+    pub const KIND: &str = mope_core::pack::KIND;
 
     /// The meter that ships with this release.
     pub fn builtin() -> &'static Self {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::compose::Guess;
 use crate::feedback::messages;
-use crate::text::Text;
 use crate::{Pattern, bits, score};
+use mope_core::text::Text;
 
 /// What a password must meet. The default asks for nothing, and gives no verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

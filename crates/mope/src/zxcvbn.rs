@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::explain::spans_only;
-use crate::fold::{leet_letters, plain};
 use crate::patterns::dates;
 use crate::{
     CrackTime, CrackTimes, Keyboard, MAX_USER_INPUTS, Meter, Options, Pattern, Span, WordList,
 };
+use mope_core::fold::{leet_letters, plain};
 
 /// What a match's `i` and `j` count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Batches of prefixes for a model that remembers one node of a tree.
 
-use crate::alphabet::TOKENS;
 use crate::guesser::{Prefixes, Step};
+use mope_core::alphabet::TOKENS;
 
 /// The probabilities of the next tokens.
 pub type Row = [f32; TOKENS];

@@ -5,14 +5,14 @@
 //! What a context does not give out goes to the context one token shorter, and in the end to all
 //! tokens alike. Additive and Kneser-Ney smoothing differ only in those values.
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 
 use super::automaton::{Automaton, Row, batch};
 use super::trie::{Keys, ROOT, Trie};
 use super::{learnable, read_max_length, smoothing, write_max_length};
-use crate::alphabet::{END, TOKENS, token};
 use crate::corpus::Corpus;
 use crate::guesser::{Guesser, Prefixes};
+use mope_core::alphabet::{END, TOKENS, token};
 
 /// A context with this many continuations has its whole row worked out once.
 const CROWDED: usize = 12;

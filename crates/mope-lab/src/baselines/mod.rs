@@ -13,12 +13,12 @@ mod tests;
 pub(crate) mod trie;
 
 pub use markov::Markov;
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 pub use pcfg::Pcfg;
 pub use table::Table;
 
-use crate::alphabet;
 use crate::corpus::Corpus;
+use mope_core::alphabet;
 
 /// The passwords that a model of this length limit can learn from, with their counts.
 fn learnable(corpus: &Corpus, max_length: usize) -> impl Iterator<Item = (&[u8], u64)> {

@@ -5,14 +5,14 @@
 //! a prefix leaves open only how long its last run will be. Keeping one weighted reading for each
 //! such length gives the exact probability of the next character.
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 
 use super::automaton::Row;
 use super::trie::{Keys, ROOT, Trie};
 use super::{learnable, read_max_length, write_max_length};
-use crate::alphabet::{END, TOKENS, character, token};
 use crate::corpus::Corpus;
 use crate::guesser::{Guesser, Prefixes, Step};
+use mope_core::alphabet::{END, TOKENS, character, token};
 
 /// Letters, digits and symbols.
 const CLASSES: u8 = 3;

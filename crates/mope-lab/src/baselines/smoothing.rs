@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::trie::{ROOT, Trie};
-use crate::alphabet::TOKENS;
+use mope_core::alphabet::TOKENS;
 
 /// For each n-gram, the number of different tokens seen before it. That is zero for the longest
 /// n-grams and for those that start a password.

@@ -1,13 +1,13 @@
 //! The frequency table: the training passwords themselves, commonest first.
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 
 use super::automaton::{Automaton, Row, batch};
 use super::trie::{Keys, ROOT, Trie};
 use super::{learnable, read_max_length, write_max_length};
-use crate::alphabet::{END, TOKENS, token};
 use crate::corpus::Corpus;
 use crate::guesser::{Guesser, Prefixes};
+use mope_core::alphabet::{END, TOKENS, token};
 
 /// Guesses only what it was trained on. Its part of a model file holds those passwords.
 pub struct Table {

@@ -1,12 +1,12 @@
 //! Each model against a plain count written the long way.
 
-use mope::file::{ModelFile, Writer};
+use mope_core::file::{ModelFile, Writer};
 use proptest::prelude::*;
 
 use super::{Markov, Pcfg, Table};
-use crate::alphabet::{END, TOKENS, token};
 use crate::corpus::Corpus;
 use crate::guesser::{Guesser, Step};
+use mope_core::alphabet::{END, TOKENS, token};
 
 /// Also checks that each row on the way sums to one, or to zero once the prefix is out of reach.
 fn probability(model: &dyn Guesser, password: &str) -> f64 {

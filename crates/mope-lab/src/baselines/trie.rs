@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 
 /// The node of the empty string.
 pub const ROOT: usize = 0;

@@ -3,12 +3,12 @@
 use std::iter::repeat_n;
 use std::sync::LazyLock;
 
-use mope::integer::ONE;
-use mope::model::{Cursor, Network};
+use mope_core::integer::ONE;
+use mope_core::pack::{Cursor, Network};
 
-use crate::alphabet::TOKENS;
 use crate::guesser::{Guesser, Prefixes, Step};
 use crate::walk::LENGTH_LIMIT;
+use mope_core::alphabet::TOKENS;
 
 /// The probability of each cost below one bit.
 static FRACTIONS: LazyLock<[f32; ONE as usize]> =

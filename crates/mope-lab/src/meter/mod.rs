@@ -10,7 +10,7 @@ mod words;
 use std::cmp::Reverse;
 
 use mope::Meter;
-use mope::model::{CommonTable, Model};
+use mope_core::pack::{CommonTable, Model};
 use rayon::prelude::*;
 
 pub use self::words::{MalformedLine, Words};

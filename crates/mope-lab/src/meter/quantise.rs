@@ -3,13 +3,13 @@
 use std::f32::consts::LOG2_E;
 use std::f64::consts::{LN_2, LOG2_10};
 
-use mope::integer::{Bytes, Dense, Lstm, ONE};
-use mope::model;
+use mope_core::integer::{Bytes, Dense, Lstm, ONE};
+use mope_core::pack as model;
 
-use crate::alphabet::{self, END};
 use crate::corpus::Corpus;
 use crate::curve::Curve;
 use crate::network::Network;
+use mope_core::alphabet::{self, END};
 
 /// The curve is stored for probabilities down to 2 to the minus this.
 const CURVE_BITS: u32 = 96;

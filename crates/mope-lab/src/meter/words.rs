@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use mope::Meter;
-use mope::model::{Dictionary, Entry, WordKind, dictionary_form};
+use mope_core::pack::{Dictionary, Entry, WordKind, dictionary_form};
 use rayon::prelude::*;
 
 /// Words up to this rank are always kept, so that passphrases made of them are seen through.

@@ -3,9 +3,9 @@
 use mope_nn::vectorised;
 
 use super::{Experts, Gate, Mixture, gate};
-use crate::alphabet::{self, TOKENS};
 use crate::guesser::{Prefixes, Step};
 use crate::structure::Shape;
+use mope_core::alphabet::{self, TOKENS};
 
 type Member<'m> = Box<dyn Prefixes<'m> + 'm>;
 

@@ -1,6 +1,6 @@
 //! The experts that count instead of learning. They remember what a small network smooths away.
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 use serde::Serialize;
 
 use crate::baselines::{Markov, Pcfg, Table};

@@ -9,15 +9,15 @@ mod tuning;
 
 pub use counters::{Counters, Counting};
 pub use gate::Gate;
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 use mope_nn::Device;
 use serde::{Deserialize, Serialize};
 
 use self::blend::Blend;
-use crate::alphabet::TOKENS;
 use crate::guesser::{Guesser, Prefixes};
 use crate::network::{Network, Runner, Sizes};
 use crate::structure::Clusters;
+use mope_core::alphabet::TOKENS;
 
 /// One expert for each cluster.
 enum Experts {

@@ -3,12 +3,12 @@
 use mope_nn::Cpu;
 
 use super::*;
-use crate::alphabet::{END, token};
 use crate::corpus::Corpus;
 use crate::curve::Curve;
 use crate::structure::{Clustering, Shape};
 use crate::training::Silent;
 use crate::walk::{Distributions, log_probabilities};
+use mope_core::alphabet::{END, token};
 
 const ALPHABET: &str = "!1Ba";
 const MAX_LENGTH: usize = 5;

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::blend::Blend;
 use super::{Counters, Gate, Mixture, gate};
-use crate::alphabet::{self, END};
 use crate::corpus::Corpus;
 use crate::guesser::{Guesser, Step};
+use mope_core::alphabet::{self, END};
 
 /// The log-odds of each counter against the networks, then of switching.
 type Odds = [f32; 4];

@@ -2,10 +2,10 @@
 
 use mope_nn::{Forest, Targets};
 
-use crate::alphabet::{self, END, TOKENS};
 use crate::baselines::trie::{Keys, ROOT, Trie};
 use crate::corpus::Corpus;
 use crate::walk::branches;
+use mope_core::alphabet::{self, END, TOKENS};
 
 /// An epoch covers every account up to this many, or two for each distinct password if that is
 /// more. Beyond, the weights shrink, since a list of counts in the millions has no more to teach.

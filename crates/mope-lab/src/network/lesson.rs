@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::examples::Tree;
 use super::{Examples, Layers, Network};
-use crate::alphabet::TOKENS;
 use crate::baselines::trie::Trie;
 use crate::corpus::Corpus;
 use crate::guesser::Guesser;
 use crate::training::{Batches, Error, Lesson, Run, Schedule, fit, rng};
 use crate::walk::{self, Distributions};
+use mope_core::alphabet::TOKENS;
 
 /// A part of a batch has at least this many accounts; a smaller one would mostly move weights.
 const LEAST_PART: usize = 16;

@@ -6,13 +6,13 @@ mod runner;
 
 pub use examples::Examples;
 pub use lesson::{Distilling, Dropouts, Scope, Training};
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 use mope_nn::{Dense, Device, Embedding, Layout, Lstm};
 pub use runner::{Runner, Unrolled};
 use serde::{Deserialize, Serialize};
 
-use crate::alphabet::TOKENS;
 use crate::guesser::{Guesser, Prefixes};
+use mope_core::alphabet::TOKENS;
 
 /// No layer in a file is wider, which bounds what a damaged one can ask for.
 const WIDTH_LIMIT: usize = 8192;

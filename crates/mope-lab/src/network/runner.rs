@@ -4,8 +4,8 @@ use mope_nn::device::HostValues;
 use mope_nn::{Cpu, Device, FrozenDense, Matrix, PackedLstm, State};
 
 use super::{Layers, Sizes};
-use crate::alphabet::{self, END, TOKENS};
 use crate::guesser::{Guesser, Prefixes, Step};
+use mope_core::alphabet::{self, END, TOKENS};
 
 /// A network as plain row-major matrices, with the embedding folded into a table.
 #[derive(Clone)]

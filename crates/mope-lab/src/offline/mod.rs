@@ -7,7 +7,6 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 pub use recipe::{Gating, Recipe};
 
-use crate::alphabet;
 use crate::baselines::{Markov, Pcfg};
 use crate::corpus::Corpus;
 use crate::curve::Curve;
@@ -16,6 +15,7 @@ use crate::model::{Body, Kind, Model, Origin};
 use crate::network::{Examples, Network, Scope, Training};
 use crate::structure::Clusters;
 use crate::training::{Error, Run, rng};
+use mope_core::alphabet;
 
 /// The fewest distinct passwords that a model is trained on.
 pub const LEAST_PASSWORDS: usize = 20;

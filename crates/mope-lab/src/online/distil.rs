@@ -1,6 +1,6 @@
 //! Distils a mixture into the meter's tweak model, and calibrates its ranks.
 
-use mope::tweak::TweakModel;
+use mope_core::tweak::TweakModel;
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::seq::IndexedRandom;
@@ -95,7 +95,7 @@ pub fn distil(
 fn calibrate(
     run: &Run,
     recipe: &Distillation,
-    layers: &mope::tweak::Layers,
+    layers: &mope_core::tweak::Layers,
     pairs: &Pairs,
 ) -> Vec<f32> {
     let chosen =

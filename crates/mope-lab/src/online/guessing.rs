@@ -1,6 +1,6 @@
 //! A model's guesses for any old password, and where a new one stands among them.
 
-use mope::tweak::path::{self, MAX_EDITS};
+use mope_core::tweak::path::{self, MAX_EDITS};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 

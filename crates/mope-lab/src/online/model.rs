@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use mope::file::{Error, ModelFile, Writer};
-use mope::tweak::moves::MOVES;
+use mope_core::file::{Error, ModelFile, Writer};
+use mope_core::tweak::moves::MOVES;
 use mope_nn::Device;
 use serde::{Deserialize, Serialize};
 

@@ -2,10 +2,10 @@
 
 use std::hash::BuildHasher;
 
-use mope::tweak::path::{self, Edit, MAX_EDITS};
+use mope_core::tweak::path::{self, Edit, MAX_EDITS};
 
-use crate::alphabet;
 use crate::training::{Error, rng};
+use mope_core::alphabet;
 
 /// The longest old password that a model learns from, or reads whole.
 pub const MAX_LENGTH: usize = 32;

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use mope::file::{Error, ModelFile, Writer};
-use mope::tweak::moves::{self, SYMBOLS};
+use mope_core::file::{Error, ModelFile, Writer};
+use mope_core::tweak::moves::{self, SYMBOLS};
 use mope_nn::{Dense, Device, Embedding, Layout, Matrix, Targets, Transformer, TransformerTrace};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use super::lesson::{Noise, Part};
 use super::search::{Search, Tweaker, slot};
 use super::stack::{DEPTH_LIMIT, WIDTH_LIMIT};
 use super::{MAX_LENGTH, Pair, Pairs};
-use crate::alphabet;
+use mope_core::alphabet;
 
 const EMPTY_SLOTS: usize = 3;
 const SLOTS: usize = MAX_LENGTH + EMPTY_SLOTS;

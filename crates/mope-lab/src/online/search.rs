@@ -4,7 +4,7 @@
 //! there are enough candidates, which costs far less than keeping a wide beam full of paths that
 //! cannot make the list.
 
-use mope::tweak::path::{self, Edit, MAX_EDITS};
+use mope_core::tweak::path::{self, Edit, MAX_EDITS};
 use rustc_hash::FxHashMap;
 
 /// Products stop after this many texts for each path that a beam could keep. Only a model whose

@@ -1,6 +1,6 @@
-use mope::file::ModelFile;
-use mope::tweak::TweakModel;
-use mope::tweak::path::{self, Change, Edit, MAX_EDITS};
+use mope_core::file::ModelFile;
+use mope_core::tweak::TweakModel;
+use mope_core::tweak::path::{self, Change, Edit, MAX_EDITS};
 use mope_nn::{Cpu, Device, Learner, Pace};
 use rustc_hash::FxHashMap;
 

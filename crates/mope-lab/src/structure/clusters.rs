@@ -1,6 +1,6 @@
 //! Structural clusters, and the centre-distance gate over them (the paper's section III-B).
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 use mope_nn::vectorised;
 use rayon::prelude::*;
 use rten_simd::SimdOp;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use mope::file::{ModelFile, Writer};
+use mope_core::file::{ModelFile, Writer};
 use serde::{Deserialize, Serialize};
 
 use super::Error;

@@ -11,9 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use rayon::prelude::*;
 
 use super::{LENGTH_LIMIT, Visited, Walk, explore, ln};
-use crate::alphabet::{self, END};
 use crate::curve::Curve;
 use crate::guesser::Guesser;
+use mope_core::alphabet::{self, END};
 
 /// The most candidates in one band, at 40 bytes each.
 const BAND_LIMIT: u64 = 12_000_000;

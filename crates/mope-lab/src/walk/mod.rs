@@ -11,8 +11,8 @@ use rayon::prelude::*;
 pub use sample::{Sample, sample};
 pub use score::{Distributions, bits, log_probabilities};
 
-use crate::alphabet::{self, END, TOKENS};
 use crate::guesser::{Guesser, Prefixes, Step};
+use mope_core::alphabet::{self, END, TOKENS};
 
 /// The longest password that a model may be trained for.
 pub const LENGTH_LIMIT: usize = 32;

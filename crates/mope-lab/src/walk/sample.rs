@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use rand::{Rng, SeedableRng};
 
 use super::{LENGTH_LIMIT, Visited, Walk, explore, ln, unpadded};
-use crate::alphabet::{self, END, TOKENS};
 use crate::guesser::Guesser;
 use crate::training::{Progress, rng};
+use mope_core::alphabet::{self, END, TOKENS};
 
 /// A password that was drawn.
 #[derive(Clone, Copy)]

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{Visited, Walk, branches, explore, ln};
-use crate::alphabet::{self, END, TOKENS};
 use crate::corpus::Corpus;
 use crate::guesser::Guesser;
+use mope_core::alphabet::{self, END, TOKENS};
 
 /// The natural logarithm of each password's probability: minus infinity where the model can never
 /// guess it.

@@ -1,9 +1,9 @@
 //! Tiny model files, ways to damage them, and the use that they must survive. The seeded test and
 //! the fuzz target share this file.
 
-use mope::file::ModelFile;
-use mope::tweak::TweakModel;
 use mope::{Meter, Options};
+use mope_core::file::ModelFile;
+use mope_core::tweak::TweakModel;
 use mope_lab::corpus::Corpus;
 use mope_lab::meter;
 use mope_lab::model::{Kind, Model};

@@ -6,8 +6,8 @@
 use std::path::Path;
 
 use mope::Meter;
-use mope::file::ModelFile;
-use mope::tweak::TweakModel;
+use mope_core::file::ModelFile;
+use mope_core::tweak::TweakModel;
 use mope_lab::model::Model;
 use mope_lab::online;
 

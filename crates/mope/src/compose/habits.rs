@@ -2,8 +2,8 @@
 
 use crate::bits;
 use crate::patterns::Part;
-use crate::text::Glyph;
 use crate::tuning::{CAPITAL, LEET};
+use mope_core::text::Glyph;
 
 /// The cost of everything that the parts, which are matched on folded text, leave out.
 pub fn bits(glyphs: &[Glyph], parts: &[Part]) -> f32 {

@@ -7,11 +7,11 @@ mod views;
 pub use self::path::least_bits;
 use self::views::Layout;
 use crate::Pattern;
-use crate::model::Model;
 use crate::patterns::details::Lexicon;
 use crate::patterns::{Joint, Part, common, dates, garnish, keyboard, repeats, runs, words};
-use crate::text::{Few, Glyph, Text};
 use crate::tuning::NETWORK_SCALE;
+use mope_core::pack::Model;
+use mope_core::text::{Few, Glyph, Text};
 
 /// Just under a million guesses. The network takes half of the time, so it is not asked about a
 /// password that patterns alone show to be this weak.

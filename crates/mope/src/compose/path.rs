@@ -3,10 +3,10 @@
 use std::hint::select_unpredictable;
 
 use crate::Pattern;
-use crate::model::Surprise;
 use crate::patterns::{Joint, Part};
-use crate::text::Few;
 use crate::tuning::{JUNCTION, LETTER_SCALE, LIGHT_JUNCTION, OTHER_SCALE};
+use mope_core::pack::Surprise;
+use mope_core::text::Few;
 
 /// The ways to guess what no pattern covers: the network, then six alphabets.
 const FILLERS: usize = 7;

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::fold::leet_letters;
+use crate::bits;
 use crate::patterns::Part;
 use crate::patterns::keyboard::qwerty_twin;
-use crate::text::Glyph;
 use crate::tuning::{SEPARATOR, SPACE};
-use crate::{bits, latin};
+use mope_core::fold::leet_letters;
+use mope_core::latin;
+use mope_core::text::Glyph;
 
 /// A text with something undone, and the cost of doing it.
 pub struct View {

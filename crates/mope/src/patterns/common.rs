@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::Part;
-use crate::fold::leet_letters;
-use crate::model::Model;
-use crate::text::Glyph;
+use mope_core::fold::leet_letters;
+use mope_core::pack::Model;
+use mope_core::text::Glyph;
 
 const SHORTEST: usize = 4;
 const LONGEST: usize = 40;

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::{Joint, Part};
-use crate::fold::bone;
-use crate::text::{Glyph, Text};
-use crate::{MAX_USER_INPUT_LENGTH, Pattern, bits, latin};
+use crate::{MAX_USER_INPUT_LENGTH, Pattern, bits};
+use mope_core::fold::bone;
+use mope_core::latin;
+use mope_core::text::{Glyph, Text};
 
 /// The shortest start or end of a name that counts as a part of it.
 const SHORTEST_PIECE: usize = 4;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Joint, Part, changes, steady_stretches, step_if, stretches, trimmed};
-use crate::text::{Few, Glyph};
 use crate::{Keyboard, Pattern, bits};
+use mope_core::text::{Few, Glyph};
 
 const SHORTEST: usize = 3;
 /// The longest shape that is looked for again, as `1qaz` is in `1qaz2wsx`.

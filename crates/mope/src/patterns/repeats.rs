@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Joint, Part, changes, stretches, trimmed};
-use crate::text::Glyph;
 use crate::{Pattern, bits};
+use mope_core::text::Glyph;
 
 /// Every distance up to this is tried. Farther copies are found by their first characters.
 const NEAR: usize = 32;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{BREAK, Joint, Part, steady_stretches, step_if, stretches, trimmed};
-use crate::text::{Few, Glyph};
 use crate::{Pattern, bits};
+use mope_core::text::{Few, Glyph};
 
 const SHORTEST: usize = 3;
 /// The longest unit that can count up, as `pass1` does in `pass1pass2`.

@@ -1,10 +1,10 @@
 //! Words and names, through leet and reversal, and words in a known order.
 
 use super::{Joint, Part, stretches};
-use crate::fold::leet_letters;
-use crate::model::{Dictionary, Node, WordKind};
-use crate::text::Few;
 use crate::{Pattern, WordList};
+use mope_core::fold::leet_letters;
+use mope_core::pack::{Dictionary, Node, WordKind};
+use mope_core::text::Few;
 
 /// The least that a word of each length costs, and the last figure any longer one. Short words turn
 /// up in random text by chance.

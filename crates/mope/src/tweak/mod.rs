@@ -1,22 +1,19 @@
 //! How soon an attacker who knows the old password reaches the new one.
 //!
 //! [`Meter::estimate`](crate::Meter::estimate) does this when it is given
-//! [`Options::previous`](crate::Options::previous). The parts are public for those who train a
-//! [`TweakModel`] of their own.
+//! [`Options::previous`](crate::Options::previous).
 
 mod model;
-pub mod moves;
-pub mod path;
 mod reuse;
 #[cfg(test)]
 mod tests;
 
 use libm::log10;
-pub use model::{Layers, Reading, TweakModel};
+pub use model::TweakModel;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::MAX_LENGTH;
-use path::MAX_EDITS;
+use mope_core::tweak::path::{self, MAX_EDITS};
 
 /// The guesses that an attacker spends before reading the old password backwards.
 const REVERSAL: f64 = 30.0;
@@ -37,7 +34,7 @@ pub(crate) fn guesses_log10(
     if old == new {
         return 0.0;
     }
-    let predicted = model.and_then(|model| model.guesses_log10(&old, &new));
+    let predicted = model.and_then(|model| model.0.guesses_log10(&old, &new));
     let forwards = by_rules(&old, &new, rate);
     old.reverse();
     let backwards = log10(REVERSAL) + by_rules(&old, &new, rate);

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use libm::log10;
 
-use super::path::shared;
-use crate::fold;
+use mope_core::fold;
+use mope_core::tweak::path::shared;
 
 /// Unrelated passwords often share less than this, so one piece must be as long.
 const LONG_PIECE: usize = 4;

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
-use super::moves::{self, Move};
-use super::path::{self, MAX_EDITS};
 use crate::{Estimate, Meter, Options, Pattern, Policy, Refusal, Standard, Warning};
+use mope_core::tweak::moves::{self, Move};
+use mope_core::tweak::path::{self, MAX_EDITS};
 
 /// The textbook table, as the twin of the search.
 fn distance(old: &[u8], new: &[u8]) -> usize {
@@ -129,7 +129,7 @@ fn the_built_in_model_ranks_habits_first() {
     assert!(include_bytes!("../../model/tweaks.mope").len() <= 300_000);
     let rank = |new: &str| {
         let [old, new] = ["Maple#Otter41", new].map(|text| Vec::from_iter(text.chars()));
-        super::TweakModel::builtin().unwrap().guesses_log10(&old, &new).unwrap()
+        super::TweakModel::builtin().unwrap().0.guesses_log10(&old, &new).unwrap()
     };
     let ranks = ["Maple#Otter42", "Maple#Otter87", "Map~e#Otter41", "M]ple#OQt;er41"].map(rank);
     assert!(ranks.is_sorted() && ranks[0] < 1.0 && ranks[3] > 6.0, "{ranks:?}");

@@ -1,5 +1,5 @@
-use mope::file::{Error, Writer};
 use mope::{Meter, Options};
+use mope_core::file::{Error, Writer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 #[test]

@@ -92,7 +92,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let (mut meter, screen) = args.screen.open(meter)?;
     if let Some(path) = &args.tweak_model {
-        meter = meter.with_tweaks(crate::model::open(path, TweakModel::read)?);
+        meter = meter
+            .with_tweaks(crate::model::open(path, |file| TweakModel::from_bytes(file.bytes()))?);
     }
     let (previous, password) = if args.previous {
         let [previous, password] = prompt::passwords(["Old password: ", "New password: "])?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use mope::file::ModelFile;
+use mope_core::file::ModelFile;
 use mope_lab::corpus::Corpus;
 use mope_lab::distil::{Distillation, distil};
 use mope_lab::evaluation::{OFFLINE_DECADES, Scores, Summary};

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use mope::Meter;
-use mope::file::{self, ModelFile};
+use mope_core::file::{self, ModelFile};
 use mope_lab::mixture::{Counters, Gate, Mixture};
 use mope_lab::model::Model;
 use mope_lab::structure::{Clusters, FEATURE_NAMES};
@@ -75,7 +75,7 @@ fn settings(path: &str, value: &serde_json::Value, lines: &mut Vec<String>) {
     }
 }
 
-fn describe_meter(model: &mope::model::Model) -> [String; 3] {
+fn describe_meter(model: &mope_core::pack::Model) -> [String; 3] {
     let fingerprints = model.common.iter().map(|table| table.fingerprints() as u64).sum();
     [
         fact("common", format!("{} fingerprints of passwords", count(fingerprints))),

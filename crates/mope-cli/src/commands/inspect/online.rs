@@ -1,7 +1,7 @@
 //! What `mope inspect` says of an online model or a tweak model.
 
-use mope::file::{Error, ModelFile};
-use mope::tweak::TweakModel;
+use mope_core::file::{Error, ModelFile};
+use mope_core::tweak::TweakModel;
 use mope_lab::online::{Architecture, Model, Origin};
 use mope_report::text::count;
 

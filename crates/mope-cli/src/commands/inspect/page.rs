@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use maud::{Markup, html};
-use mope::file::ModelFile;
+use mope_core::file::ModelFile;
 use mope_lab::corpus::Corpus;
 use mope_lab::model::{Kind, Model};
 use mope_lab::portrait::{self, mask, masks};

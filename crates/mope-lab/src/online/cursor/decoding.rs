@@ -1,9 +1,9 @@
 //! The cursor network as a decoder: in floats under a blend of heads, or in the meter's integers.
 
-use mope::integer::{self, ONE};
-use mope::tweak::moves::{MOVES, Move, START};
-use mope::tweak::path::{self, Edit, MAX_EDITS};
-use mope::tweak::{Reading, TweakModel};
+use mope_core::integer::{self, ONE};
+use mope_core::tweak::moves::{MOVES, Move, START};
+use mope_core::tweak::path::{self, Edit, MAX_EDITS};
+use mope_core::tweak::{Reading, TweakModel};
 use mope_nn::device::HostValues;
 use mope_nn::{Matrix, State, vectorised};
 use rten_simd::SimdUnaryOp;
@@ -110,7 +110,7 @@ impl Decoder for Blend<'_> {
 
 /// The meter's own arithmetic, so that its ranks are calibrated on what it really computes.
 pub(in crate::online) struct IntegerDecoder<'a> {
-    layers: &'a mope::tweak::Layers,
+    layers: &'a mope_core::tweak::Layers,
     old: &'a [u8],
     reading: Reading,
     states: Vec<integer::State>,
@@ -118,7 +118,7 @@ pub(in crate::online) struct IntegerDecoder<'a> {
 }
 
 impl<'a> IntegerDecoder<'a> {
-    pub fn new(layers: &'a mope::tweak::Layers, old: &'a [u8]) -> Self {
+    pub fn new(layers: &'a mope_core::tweak::Layers, old: &'a [u8]) -> Self {
         let (reading, state) = layers.read(old);
         let mut decoder = Self { layers, old, reading, states: vec![state], probabilities: vec![] };
         decoder.score([0].into_iter());

@@ -1,6 +1,6 @@
 //! The cursor network's forward and backward passes over a batch.
 
-use mope::tweak::moves::{self, START};
+use mope_core::tweak::moves::{self, START};
 use mope_nn::{Dropout, Matrix, Targets, Teacher};
 
 use super::{Layers, Network, encoder_tokens};

@@ -1,13 +1,13 @@
 //! The default network: an LSTM encoder-decoder whose decoder moves a cursor over the old password.
 //!
-//! See [`mope::tweak::moves`] for why. The encoder reads backwards, so its output at the cursor
+//! See [`mope_core::tweak::moves`] for why. The encoder reads backwards, so its output at the cursor
 //! describes what is left of the old password, while the decoder's describes what has been written.
 
 mod decoding;
 mod learning;
 
-use mope::integer::{self, Bytes};
-use mope::tweak::moves::{self, MOVES, OUTCOMES, SYMBOLS};
+use mope_core::integer::{self, Bytes};
+use mope_core::tweak::moves::{self, MOVES, OUTCOMES, SYMBOLS};
 use mope_nn::{Dense, Device, FrozenDense, Layout, Matrix};
 use serde::{Deserialize, Serialize};
 
@@ -114,7 +114,7 @@ impl Network {
     }
 
     /// The network in the meter's integers.
-    pub fn quantise(&self) -> mope::tweak::Layers {
+    pub fn quantise(&self) -> mope_core::tweak::Layers {
         let Layers { encoder, decoder, ahead, behind, output, .. } = &self.layers;
         let part = |param: mope_nn::Param| &self.weights[param.span()];
         let lstm = |stack: &Stack| {
@@ -126,7 +126,7 @@ impl Network {
             part(behind.bias).iter().zip(part(ahead.bias)).map(|(a, b)| a + b).collect();
         let in_bits = |param| part(param).iter().map(|nats| nats * std::f32::consts::LOG2_E);
         let [weights, biases] = [output.weight, output.bias].map(in_bits).map(Vec::from_iter);
-        mope::tweak::Layers {
+        mope_core::tweak::Layers {
             encoder: lstm(encoder),
             decoder: lstm(decoder),
             hidden: integer::Dense::quantise(&joined, &bias, Bytes::HIDDEN),

@@ -6,7 +6,7 @@ mod vocabulary;
 
 use std::sync::{Arc, OnceLock};
 
-use mope::tweak::path;
+use mope_core::tweak::path;
 use mope_nn::device::HostValues;
 use mope_nn::{Dense, Device, FrozenDense, Layout, Matrix, State};
 

@@ -1,8 +1,8 @@
 //! The edits that a flat decoder chooses among.
 
-use mope::file::{Error, ModelFile, Writer};
-use mope::tweak::moves::{self, SYMBOLS};
-use mope::tweak::path::{self, Change, Edit, MAX_EDITS};
+use mope_core::file::{Error, ModelFile, Writer};
+use mope_core::tweak::moves::{self, SYMBOLS};
+use mope_core::tweak::path::{self, Change, Edit, MAX_EDITS};
 use serde::{Deserialize, Serialize};
 
 use super::keys;
@@ -100,7 +100,7 @@ impl Vocabulary {
 
     pub fn read(file: &ModelFile, units: Units) -> Result<Self, Error> {
         let edit = |row: &[u8]| {
-            let known = |unit: u8| crate::alphabet::covers(&units.join(vec![unit]));
+            let known = |unit: u8| mope_core::alphabet::covers(&units.join(vec![unit]));
             let change = match *row {
                 [_, b'd', _] => Change::Delete,
                 [_, b'i', unit] if known(unit) => Change::Insert(unit),

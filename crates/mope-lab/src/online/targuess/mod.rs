@@ -8,7 +8,7 @@ mod rules;
 
 use std::collections::BTreeMap;
 
-use mope::file::{Error, ModelFile, Writer};
+use mope_core::file::{Error, ModelFile, Writer};
 
 use self::rules::{LEVELS, Overlap, class, segments, tag, variants};
 use super::search::{Search, Slot, Tweaker, slot};
@@ -156,7 +156,8 @@ impl TarGuess {
     pub fn read(file: &ModelFile) -> Result<Self, Error> {
         let counts = serde_json::from_slice::<Counts>(file.raw::<u8>(TENSOR)?).ok();
         let sound = |(choice, &count): (&String, &u32)| {
-            count > 0 && choice.split('\t').all(|field| crate::alphabet::covers(field.as_bytes()))
+            count > 0
+                && choice.split('\t').all(|field| mope_core::alphabet::covers(field.as_bytes()))
         };
         let counts = counts.filter(|counts| counts.values().flatten().all(sound));
         counts.map(Self::new).ok_or_else(|| Error::malformed(TENSOR))

@@ -1,6 +1,6 @@
 //! TarGuess-II's ways to change a password: whole-string rules, segments, and their ends.
 
-use mope::tweak::path::{self, MAX_EDITS};
+use mope_core::tweak::path::{self, MAX_EDITS};
 
 const LEET: [[u8; 2]; 5] = [*b"a@", *b"s$", *b"o0", *b"i1", *b"e3"];
 /// Case, leet, moving a segment, and reversal.

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use mope::tweak::path::Change;
+use mope_core::tweak::path::Change;
 use mope_lab::online::{Kind, Pairs, Recipe};
 use mope_lab::structure::Clusters;
 use mope_report::text::{count, percent};

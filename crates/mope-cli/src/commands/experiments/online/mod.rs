@@ -7,7 +7,7 @@ pub mod table;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use mope::file::ModelFile;
+use mope_core::file::ModelFile;
 use mope_lab::evaluation::{Scores, Summary};
 use mope_lab::online::{self, Architecture, DECADES, Kind, Model, Pairs, Recipe, Tweaker};
 

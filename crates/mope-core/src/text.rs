@@ -9,6 +9,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::fold;
 
+/// The most code points of a password that are rated.
+pub const MAX_LENGTH: usize = 1024;
+
 /// A list with about an item for each character. For a password of usual length it needs no heap.
 pub type Few<T> = SmallVec<[T; 32]>;
 
@@ -19,6 +22,7 @@ pub struct Glyph {
     pub raw: char,
     /// Without case, accent or width.
     pub plain: char,
+    /// Whether it is a capital.
     pub upper: bool,
     /// Whether `plain` is a letter.
     pub alphabetic: bool,
@@ -28,6 +32,7 @@ pub struct Glyph {
     pub accented: bool,
     /// The code points of the given text that it comes from.
     pub start: u32,
+    /// Where they end, exclusive.
     pub end: u32,
 }
 
@@ -60,6 +65,7 @@ impl Glyph {
 
 /// The start of a text, up to a limit.
 pub struct Text {
+    /// Its characters, less those that only decorate another.
     pub glyphs: Vec<Glyph>,
     /// Its code points after NFC, which is how NIST counts.
     pub length: usize,

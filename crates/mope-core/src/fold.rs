@@ -75,7 +75,7 @@ pub fn skeleton(text: &str) -> impl Iterator<Item = char> + '_ {
 
 /// The [`skeleton`] of one [`plain`] character.
 #[inline]
-pub(crate) fn bone(character: char) -> char {
+pub fn bone(character: char) -> char {
     match leet_letters(character).first().map_or(character, |&letter| letter.into()) {
         'l' => 'i',
         letter => letter,

@@ -136,7 +136,7 @@ pub struct ModelFile<'a> {
     header: Header,
     tensors: SafeTensors<'a>,
     checksum: u128,
-    size: usize,
+    bytes: &'a [u8],
 }
 
 impl<'a> ModelFile<'a> {
@@ -156,7 +156,7 @@ impl<'a> ModelFile<'a> {
             return Err(Error::Altered);
         }
         let tensors = SafeTensors::deserialize(bytes).map_err(explain)?;
-        Ok(Self { header, tensors, checksum, size: bytes.len() })
+        Ok(Self { header, tensors, checksum, bytes })
     }
 
     /// The format version that the file was written in.
@@ -166,7 +166,12 @@ impl<'a> ModelFile<'a> {
 
     /// The file's length in bytes.
     pub fn size(&self) -> usize {
-        self.size
+        self.bytes.len()
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
     }
 
     /// The kind of model, such as `meter` or `mope`.

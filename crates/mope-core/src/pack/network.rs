@@ -49,7 +49,7 @@ impl Cursor {
 }
 
 /// How surprising a text is, in bits.
-pub(crate) struct Surprise {
+pub struct Surprise {
     /// Each character's; infinite where the network cannot say.
     pub characters: Few<f32>,
     /// That of stopping there.
@@ -117,7 +117,7 @@ impl Network {
 
     /// Reads a text in lower case. Case is priced apart, as a habit, so each letter is taken in
     /// whichever case the network expects.
-    pub(crate) fn surprise(&self, plain: &[char]) -> Surprise {
+    pub fn surprise(&self, plain: &[char]) -> Surprise {
         let mut characters = Few::from_elem(f32::INFINITY, plain.len());
         let read = &plain[..plain.len().min(REACH)];
         let mut known =
@@ -149,7 +149,7 @@ impl Network {
     }
 
     /// The network's own guess number for a whole text, in bits.
-    pub(crate) fn guess_bits(&self, surprise: &Surprise) -> f32 {
+    pub fn guess_bits(&self, surprise: &Surprise) -> f32 {
         let total = surprise.characters.iter().sum::<f32>() + surprise.end;
         let below = (total as usize).min(self.curve.len() - 1);
         let slope = self.curve.get(below + 1).map_or(1.0, |next| next - self.curve[below]);

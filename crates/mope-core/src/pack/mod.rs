@@ -1,5 +1,4 @@
-//! What a meter file holds. This is for programs that build meters; to use one, see
-//! [`Meter`](crate::Meter).
+//! What a meter file holds.
 
 mod common;
 mod groups;
@@ -9,15 +8,17 @@ mod words;
 use std::borrow::Cow;
 
 pub use common::CommonTable;
-pub(crate) use network::Surprise;
+pub use network::Surprise;
 pub use network::{Cursor, Network};
 use serde::{Deserialize, Serialize};
-pub(crate) use words::Node;
+pub use words::Node;
 pub use words::{Dictionary, Entry, WordKind};
 
-use crate::Meter;
 use crate::file::{Error, ModelFile, Writer};
 pub use crate::latin::dictionary_form;
+
+/// The kind of model file that holds a meter.
+pub const KIND: &str = "meter";
 
 /// A tensor's bytes: borrowed in the built-in model, so that opening it copies almost nothing.
 type Stored = Cow<'static, [u8]>;
@@ -42,7 +43,7 @@ impl Model {
     /// The meter file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let settings = Settings { common_tables: self.common.len() as u8 };
-        let mut writer = Writer::new(Meter::KIND, &settings);
+        let mut writer = Writer::new(KIND, &settings);
         for (index, table) in self.common.iter().enumerate() {
             table.put(&mut writer, &format!("common.{index}"));
         }
@@ -52,11 +53,8 @@ impl Model {
     }
 
     /// Reads a meter file. `keep` borrows or copies the large tensors.
-    pub(crate) fn get<'a>(
-        file: &ModelFile<'a>,
-        keep: fn(&'a [u8]) -> Stored,
-    ) -> Result<Self, Error> {
-        if file.kind() != Meter::KIND {
+    pub fn get<'a>(file: &ModelFile<'a>, keep: fn(&'a [u8]) -> Stored) -> Result<Self, Error> {
+        if file.kind() != KIND {
             return Err(file.wrong_kind("a meter; make one with mope distill"));
         }
         let table = |index| CommonTable::get(file, &format!("common.{index}"), keep);
@@ -70,7 +68,7 @@ impl Model {
     }
 
     /// The cost of a common password, in bits.
-    pub(crate) fn common_bits(&self, password: &[char]) -> Option<f32> {
+    pub fn common_bits(&self, password: &[char]) -> Option<f32> {
         self.common.iter().filter_map(|table| table.bits(password)).reduce(f32::min)
     }
 }

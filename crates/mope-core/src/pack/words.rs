@@ -40,9 +40,10 @@ pub struct Entry {
 
 /// A prefix of some word.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Node(u32);
+pub struct Node(u32);
 
 impl Node {
+    /// The empty prefix.
     pub const ROOT: Self = Self(0);
 }
 
@@ -136,7 +137,7 @@ impl Dictionary {
     /// The prefix that is longer by a small letter, or the root if no word has it or the letter
     /// is 0. Which it is cannot be predicted, so this does not branch on it.
     #[inline(always)]
-    pub(crate) fn child(&self, node: Node, letter: u8) -> Node {
+    pub fn child(&self, node: Node, letter: u8) -> Node {
         if let Some(&Shortcut { letters, first }) = self.shortcuts.get(node.0 as usize) {
             let bit = letter_bit(letter);
             let child = first.wrapping_add((letters & (bit - 1)).count_ones());
@@ -165,7 +166,7 @@ impl Dictionary {
 
     /// The word that ends here: its cost in bits, its kind, and whether an ordered list has it.
     #[inline]
-    pub(crate) fn word(&self, node: Node) -> Option<(u8, WordKind, bool)> {
+    pub fn word(&self, node: Node) -> Option<(u8, WordKind, bool)> {
         let tag = *self.tags.get(node.0 as usize)?;
         let kind = match (tag & !ORDERED) >> KIND_SHIFT {
             1 => WordKind::Name,
@@ -176,7 +177,7 @@ impl Dictionary {
     }
 
     /// Whether two words stand next to each other in an ordered list, in either order.
-    pub(crate) fn are_neighbours(&self, a: Node, b: Node) -> bool {
+    pub fn are_neighbours(&self, a: Node, b: Node) -> bool {
         self.neighbours.binary_search(&pair(a, b)).is_ok()
     }
 

@@ -4,9 +4,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Stored;
 use super::groups::{Groups, MAX_SIZE};
-use crate::MAX_LENGTH;
 use crate::file::{Error, ModelFile, Writer};
-use crate::text::Text;
+use crate::text::{MAX_LENGTH, Text};
 
 /// Fingerprints to a bucket. With 16 bits each, a stranger matches once in 32,768 look-ups.
 const LOAD: usize = 2;
