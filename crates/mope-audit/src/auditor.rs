@@ -2,8 +2,9 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use mope::{Meter, Options, Policy, Standard};
+use mope::{Options, Policy, Standard};
 use mope_lists::{Batch, Entry, Row, Skipped};
+use mope_screen::{BreachedError, Screen, variants};
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
@@ -13,7 +14,6 @@ use crate::rating::Rating;
 use crate::reuse::{Key, Reuse};
 use crate::structure::Structure;
 use crate::tally::Tally;
-use crate::{BreachedError, Screen, variants};
 
 /// Why an audit failed.
 #[derive(Debug, thiserror::Error)]
@@ -42,7 +42,6 @@ pub struct Auditor<'a> {
 
 /// The work on one entry, which threads share.
 struct Rater<'a> {
-    meter: &'a Meter,
     screen: &'a Screen,
     reveal: bool,
     /// Keyed afresh for each audit, so that the hashes mean nothing outside it.
@@ -60,8 +59,8 @@ struct Rated<'a> {
 
 impl<'a> Auditor<'a> {
     /// An audit that keeps no password.
-    pub fn new(meter: &'a Meter, screen: &'a Screen) -> Self {
-        let rater = Rater { meter, screen, reveal: false, hasher: RandomState::new() };
+    pub fn new(screen: &'a Screen) -> Self {
+        let rater = Rater { screen, reveal: false, hasher: RandomState::new() };
         let (tally, records, texts, exact, near) = Default::default();
         Self { rater, tally, records, texts, exact, near }
     }
@@ -98,7 +97,7 @@ impl<'a> Auditor<'a> {
             return Err(Error::Empty);
         }
         Ok(Audit {
-            model: rater.meter.id(),
+            model: rater.screen.meter().id(),
             revealed: rater.reveal,
             has_breached: rater.screen.has_breached(),
             has_blocklist: rater.screen.has_blocklist(),
@@ -120,8 +119,7 @@ impl Rater<'_> {
             policy: Policy { standard: Some(Standard::Nist), min_score: None },
             ..Options::default()
         };
-        let mut estimate = self.meter.estimate(password, &options);
-        self.screen.apply(password, &mut estimate)?;
+        let estimate = self.screen.estimate(password, &options)?;
 
         let mut forms = variants::forms(password);
         let [title, user, site] =

@@ -1,12 +1,13 @@
-//! Audits a collection of passwords, and screens single ones against breaches and blocklists.
+//! Audits a collection of passwords: strength, reuse, policies, and what to change first.
 //!
 //! ```
-//! use mope_audit::{Auditor, Screen};
+//! use mope_audit::Auditor;
 //! use mope_lists::{Batch, Options, Reader};
+//! use mope_screen::Screen;
 //!
 //! let mut reader = Reader::new("tulip42\nTulip43\ntulip42\n".as_bytes(), &Options::default())?;
-//! let screen = Screen::default();
-//! let mut auditor = Auditor::new(mope::Meter::builtin(), &screen);
+//! let screen = Screen::new(mope::Meter::builtin().clone());
+//! let mut auditor = Auditor::new(&screen);
 //! loop {
 //!     let mut batch = Batch::default();
 //!     batch.fill(&mut reader)?;
@@ -23,21 +24,16 @@
 
 mod audit;
 mod auditor;
-mod breached;
 mod details;
 mod output;
 mod policies;
 mod rating;
 mod reuse;
-mod screen;
 mod structure;
 mod summary;
 mod tally;
-mod variants;
 
 pub use audit::{Audit, Finding, Priority};
 pub use auditor::{Auditor, Error};
-pub use breached::{Breached, BreachedError};
 pub use details::account_details;
-pub use screen::Screen;
 pub use summary::Summary;

@@ -1,11 +1,10 @@
 //! `--breached` and `--blocklist`, which `check`, `audit` and `serve` share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use mope::Meter;
-use mope_audit::{Breached, Screen};
-use mope_lists::{Layout, Options, Reader, Row};
+use mope_screen::{Blocklist, Breached, Screen};
 
 use crate::input::name;
 
@@ -28,33 +27,15 @@ impl ScreenArgs {
         self.breached.iter().chain(&self.blocklist)
     }
 
-    /// The meter with the blocklist's words, and the screen to apply to its estimates.
-    pub fn open(&self, mut meter: Meter) -> Result<(Meter, Screen)> {
-        let mut screen = Screen::default();
+    /// The meter with the lists that are named.
+    pub fn open(&self, meter: Meter) -> Result<Screen> {
+        let mut screen = Screen::new(meter);
         if let Some(path) = &self.breached {
             screen = screen.with_breached(Breached::open(path)?);
         }
         if let Some(path) = &self.blocklist {
-            let words = read_words(path).with_context(|| name(path))?;
-            meter = meter.with_words(&words);
-            screen = screen.with_blocklist(&words);
+            screen = screen.with_blocklist(Blocklist::open(path).with_context(|| name(path))?);
         }
-        Ok((meter, screen))
+        Ok(screen)
     }
-}
-
-/// A line that cannot be read is an error, since skipping it would let its word through.
-fn read_words(path: &Path) -> Result<Vec<String>> {
-    let options = Options { layout: Some(Layout::Plain), ..Options::default() };
-    let (mut reader, mut words) = (Reader::open(path, &options)?, Vec::new());
-    while let Some(row) = reader.next_row()? {
-        match row {
-            Row::Entry(entry) if !entry.password.contains('\0') => {
-                words.extend(Some(entry.password.trim().to_owned()).filter(|it| !it.is_empty()));
-            }
-            Row::Blank(_) => {}
-            _ => bail!("line {} is not UTF-8 text; save the file as UTF-8", row.line()),
-        }
-    }
-    Ok(words)
 }

@@ -21,7 +21,7 @@ pub(crate) async fn estimate(
 ) -> Result<impl IntoResponse, Problem> {
     let body = receive(request, &config).await?;
     let deadline = Instant::now() + config.timeout;
-    let json = if body.len() <= SMALL_BODY && config.screen.is_none() {
+    let json = if body.len() <= SMALL_BODY && !config.screen.has_breached() {
         answer(&body, &config, deadline)
     } else {
         tokio::task::spawn_blocking(move || answer(&body, &config, deadline))
@@ -56,7 +56,7 @@ fn answer(body: &[u8], config: &Config, deadline: Instant) -> Result<Vec<u8>, Pr
     let mut json = Vec::with_capacity(1024);
     if !body.trim_start().starts_with('[') {
         let request = Request::from_json(body)?;
-        finish(&request, request.estimate(&config.meter)?, config, &mut json)?;
+        finish(&request, request.estimate(config.screen.meter())?, config, &mut json)?;
         return Ok(json);
     }
     let batch = Request::batch_from_json(body, MAX_BATCH)
@@ -70,7 +70,8 @@ fn answer(body: &[u8], config: &Config, deadline: Instant) -> Result<Vec<u8>, Pr
         if index > 0 {
             json.push(b',');
         }
-        let estimate = request.estimate(&config.meter).map_err(|e| Problem::in_batch(index, e))?;
+        let estimate =
+            request.estimate(config.screen.meter()).map_err(|e| Problem::in_batch(index, e))?;
         finish(request, estimate, config, &mut json)?;
     }
     json.push(b']');
@@ -84,13 +85,11 @@ fn finish(
     config: &Config,
     json: &mut Vec<u8>,
 ) -> Result<(), Problem> {
-    if let Some(screen) = &config.screen {
-        screen(&request.password, &mut estimate).map_err(|error| {
-            // The whole message could name a path, or a file that is named after the hash.
-            let cause = format!("the server could not read its lists: {}", error.kind());
-            Problem::new(StatusCode::INTERNAL_SERVER_ERROR, cause)
-        })?;
-    }
+    config.screen.apply(&request.password, &mut estimate).map_err(|error| {
+        // The whole message would tell a client the server's paths.
+        let cause = format!("the server could not read its lists: {}", error.cause());
+        Problem::new(StatusCode::INTERNAL_SERVER_ERROR, cause)
+    })?;
     serde_json::to_writer(json, &estimate).expect("an estimate is JSON, and a Vec takes it");
     Ok(())
 }

@@ -13,7 +13,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use mope::{Estimate, Meter};
+use mope_screen::Screen;
 
 pub use origin::Origin;
 
@@ -24,26 +24,20 @@ pub const MAX_BATCH: usize = 1000;
 /// The most connections that are served at once. Others wait to be accepted.
 pub const MAX_CONNECTIONS: u32 = 1000;
 
-/// A further check of each password, such as a look-up in a breach list, which may
-/// [`refuse`](Estimate::refuse) it. It may block. If it fails, so does the request.
-pub type Screen = Box<dyn Fn(&str, &mut Estimate) -> io::Result<()> + Send + Sync>;
-
 /// What a server answers with, and to whom.
 pub struct Config {
-    /// The meter.
-    pub meter: Meter,
+    /// The meter and its lists. If a list cannot be read, the request fails.
+    pub screen: Screen,
     /// The other sites whose pages may call the server.
     pub allowed_origins: Vec<Origin>,
-    /// A further check of each password.
-    pub screen: Option<Screen>,
     /// How long a request has for each of its headers, its body and its rating.
     pub timeout: Duration,
 }
 
 impl Config {
-    /// This meter, for no other origin, with a timeout of ten seconds.
-    pub fn new(meter: Meter) -> Self {
-        Self { meter, allowed_origins: Vec::new(), screen: None, timeout: Duration::from_secs(10) }
+    /// This screen, for no other origin, with a timeout of ten seconds.
+    pub fn new(screen: Screen) -> Self {
+        Self { screen, allowed_origins: Vec::new(), timeout: Duration::from_secs(10) }
     }
 }
 

@@ -42,7 +42,7 @@ const ALWAYS: [(HeaderName, &str); 3] = [
 ];
 
 pub(crate) fn router(config: Arc<Config>, origins: Guard) -> Router {
-    let health = json!({ "status": "ok", "model": config.meter.id() });
+    let health = json!({ "status": "ok", "model": config.screen.meter().id() });
     let mut router = Router::new()
         .route("/v1/estimate", post(estimate).options(preflight))
         .route("/healthz", get(async move || Json(health)));

@@ -1,7 +1,8 @@
-use mope_audit::{Priority, Screen};
+use mope_audit::Priority;
+use mope_screen::Blocklist;
 use serde_json::{Value, json};
 
-use crate::{audit, audit_with, json};
+use crate::{audit, audit_with, json, no_lists};
 
 const STRONG: &str = "qx7#Vw2$kzR9mJt4&Lp";
 const OTHER: &str = "Hd8!uy3^Bnc6*Wgf5e";
@@ -61,7 +62,7 @@ fn a_widely_shared_password_is_urgent_however_strong() {
 
 #[test]
 fn listed_then_weak_then_reused_passwords_come_first() {
-    let screen = Screen::default().with_blocklist(&["Zorblax Industries"]);
+    let screen = no_lists().with_blocklist(Blocklist::new(["Zorblax Industries"]));
     let text = format!("{OTHER}\n{STRONG}\n{STRONG}\nabc\nZ0rblaxIndustries#2031\n");
     let audit = audit_with(&text, &screen, false);
     let (medium, high) = (Some(Priority::Medium), Some(Priority::High));

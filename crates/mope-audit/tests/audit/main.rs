@@ -1,16 +1,20 @@
-//! Audits and screens, through the public interface.
+//! Audits, through the public interface.
 
-mod breached;
 mod findings;
 mod secrecy;
 
-use mope_audit::{Audit, Auditor, Screen};
+use mope_audit::{Audit, Auditor};
 use mope_lists::{Batch, Options, Reader};
+use mope_screen::Screen;
 use serde_json::Value;
+
+fn no_lists() -> Screen {
+    Screen::new(mope::Meter::builtin().clone())
+}
 
 fn audit_with(text: &str, screen: &Screen, reveal: bool) -> Audit {
     let mut reader = Reader::new(text.as_bytes(), &Options::default()).unwrap();
-    let mut auditor = Auditor::new(mope::Meter::builtin(), screen).reveal(reveal);
+    let mut auditor = Auditor::new(screen).reveal(reveal);
     loop {
         let mut batch = Batch::default();
         batch.fill(&mut reader).unwrap();
@@ -22,7 +26,7 @@ fn audit_with(text: &str, screen: &Screen, reveal: bool) -> Audit {
 }
 
 fn audit(text: &str) -> Audit {
-    audit_with(text, &Screen::default(), false)
+    audit_with(text, &no_lists(), false)
 }
 
 fn json(audit: &Audit) -> Value {

@@ -1,6 +1,6 @@
-use mope_audit::{Audit, Screen};
+use mope_audit::Audit;
 
-use crate::{audit, audit_with, json};
+use crate::{audit, audit_with, json, no_lists};
 
 /// The terminal text, the page, the JSON and the CSV.
 fn outputs(audit: &Audit) -> [String; 4] {
@@ -21,7 +21,7 @@ fn no_output_holds_part_of_a_password_unless_revealed() {
         assert!(output.contains("router") && output.contains("mail"));
         assert!(!["quok", "womb", "numba"].iter().any(|part| output.contains(part)), "{output}");
     }
-    for output in outputs(&audit_with(vault, &Screen::default(), true)) {
+    for output in outputs(&audit_with(vault, &no_lists(), true)) {
         assert!(output.contains("quokka"));
     }
 }

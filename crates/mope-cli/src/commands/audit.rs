@@ -46,11 +46,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for path in &args.output {
         output::check(path, args.screen.files().chain(&args.model).chain([&args.file]))?;
     }
-    let (meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
+    let screen = args.screen.open(meter::open(args.model.as_deref())?)?;
     let mut stream = Stream::file(&args.file, &args.list)?;
     stream.show_progress();
     let source = stream.path().to_owned();
-    let mut auditor = Auditor::new(&meter, &screen).reveal(args.reveal);
+    let mut auditor = Auditor::new(&screen).reveal(args.reveal);
     let skipped =
         stream.for_each(|batches| Ok(batches.iter().try_for_each(|it| auditor.add(it))?))?;
     let audit = auditor.finish(&skipped).with_context(|| name(&source))?;

@@ -31,14 +31,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (meter, screen) = args.screen.open(meter::open(args.model.as_deref())?)?;
-    let model = meter.id();
-    let mut config = Config { allowed_origins: args.allow_origin, ..Config::new(meter) };
-    if screen.has_breached() || screen.has_blocklist() {
-        config.screen = Some(Box::new(move |password, estimate| {
-            screen.apply(password, estimate).map_err(std::io::Error::other)
-        }));
-    }
+    let screen = args.screen.open(meter::open(args.model.as_deref())?)?;
+    let model = screen.meter().id();
+    let config = Config { allowed_origins: args.allow_origin, ..Config::new(screen) };
     let server = Server::bind(args.listen, config).with_context(|| {
         format!("cannot listen on {}; choose another address with --listen", args.listen)
     })?;

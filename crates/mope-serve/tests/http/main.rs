@@ -7,12 +7,13 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use client::{Answer, Running};
-use mope::{Meter, Options, Policy, Refusal, Standard};
+use mope::{Meter, Options, Policy, Standard};
+use mope_screen::{Breached, Screen};
 use mope_serve::{Config, MAX_BATCH, MAX_BODY};
 use serde_json::json;
 
 fn config() -> Config {
-    Config::new(Meter::builtin().clone())
+    Config::new(Screen::new(Meter::builtin().clone()))
 }
 
 #[test]
@@ -89,18 +90,15 @@ fn only_allowed_origins_are_served() {
 
 #[test]
 fn a_screen_refuses_passwords_and_its_failure_fails_the_request() {
-    let screen: mope_serve::Screen = Box::new(|password, estimate| {
-        match password {
-            "listed" => estimate.refuse(Refusal::Breached),
-            "unreadable" => return Err(std::io::Error::other("hunter2")),
-            _ => {}
-        }
-        Ok(())
-    });
-    let server = Running::start(Config { screen: Some(screen), ..config() });
-    assert_eq!(server.post(r#"{"password": "listed"}"#).json()["verdict"]["accepted"], false);
-    let failed = server.post(r#"{"password": "unreadable"}"#);
-    assert!(failed.status == 500 && !failed.body.contains("hunter2"));
+    // A copy of Pwned Passwords with one prefix, which holds the SHA-1 of `P@ssw0rd`.
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("21BD1.txt"), "2DC183F740EE76F27B78EB39C8AD972A757:9")
+        .unwrap();
+    let screen = config().screen.with_breached(Breached::open(folder.path()).unwrap());
+    let server = Running::start(Config::new(screen));
+    assert_eq!(server.post(r#"{"password": "P@ssw0rd"}"#).json()["verdict"]["accepted"], false);
+    let failed = server.post(r#"{"password": "hunter2"}"#);
+    assert!(failed.status == 500 && !failed.body.contains(folder.path().to_str().unwrap()));
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let samba_names = samba::account_names();
     let user_inputs: Vec<_> = samba_names.iter().map(String::as_str).chain(user_inputs).collect();
-    let meter = match Scorer::open(args.model.as_deref(), &mope_nn::Cpu)? {
+    let mut meter = match Scorer::open(args.model.as_deref(), &mope_nn::Cpu)? {
         Scorer::Meter(meter) => meter,
         Scorer::Model(model, id) => {
             ensure!(
@@ -90,11 +90,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             return print(&guesser::report(&model, &id, &password, args.json), true);
         }
     };
-    let (mut meter, screen) = args.screen.open(meter)?;
     if let Some(path) = &args.tweak_model {
         meter = meter
             .with_tweaks(crate::model::open(path, |file| TweakModel::from_bytes(file.bytes()))?);
     }
+    let screen = args.screen.open(meter)?;
     let (previous, password) = if args.previous {
         let [previous, password] = prompt::passwords(["Old password: ", "New password: "])?;
         (Some(previous), password)
@@ -108,8 +108,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         explain: args.explain,
         policy: Policy { standard: args.policy, min_score: args.min_score },
     };
-    let mut estimate = meter.estimate(&password, &options);
-    screen.apply(&password, &mut estimate)?;
+    let estimate = screen.estimate(&password, &options)?;
 
     let text = if args.json {
         serde_json::to_string(&estimate)? + "\n"

@@ -1,6 +1,6 @@
 use std::fs;
 
-use mope_audit::{Breached, BreachedError, Screen};
+use mope_screen::{Breached, BreachedError, Screen};
 use sha1::{Digest, Sha1};
 
 /// The published hashes of `P@ssw0rd` and of `password`.
@@ -108,10 +108,9 @@ fn a_hole_in_a_large_file_is_an_error_for_the_passwords_in_it() {
 #[test]
 fn an_accent_typed_apart_is_still_found() {
     let (_file, breached) = open(&format!("{}:2", sha1("café")));
-    let screen = Screen::default().with_breached(breached.unwrap());
+    let screen = Screen::new(mope::Meter::builtin().clone()).with_breached(breached.unwrap());
     for (password, accepted) in [("café", false), ("cafe\u{301}", false), ("cafe", true)] {
-        let mut estimate = mope::estimate(password);
-        screen.apply(password, &mut estimate).unwrap();
+        let estimate = screen.estimate(password, &mope::Options::default()).unwrap();
         assert_eq!(estimate.verdict.unwrap().accepted, accepted);
     }
 }

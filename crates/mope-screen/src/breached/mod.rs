@@ -43,6 +43,13 @@ pub struct BreachedError {
     problem: Problem,
 }
 
+impl BreachedError {
+    /// What is wrong, without the copy's path.
+    pub fn cause(&self) -> &dyn std::error::Error {
+        &self.problem
+    }
+}
+
 /// A copy of Pwned Passwords: SHA-1 or NTLM, in one sorted file or a folder of prefixes.
 pub struct Breached {
     path: PathBuf,

@@ -1,0 +1,3 @@
+//! Screening, through the public interface.
+
+mod breached;
