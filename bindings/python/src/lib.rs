@@ -6,9 +6,9 @@ mod objects;
 use std::borrow::Cow;
 use std::time::Instant;
 
-use mope::request::{Error, Request, replace_surrogates};
 use mope::zxcvbn::{self, Indices};
 use mope::{Policy, Standard};
+use mope_request::{Error, Request, replace_surrogates};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;

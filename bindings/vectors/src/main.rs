@@ -9,7 +9,7 @@ use mope::{Meter, Options, Policy, Standard};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// Read apart from `mope::request`, which is among the things under test.
+/// Read apart from `mope_request`, which is among the things under test.
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 struct Vector {

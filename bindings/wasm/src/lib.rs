@@ -11,9 +11,9 @@ use std::cell::RefCell;
 use std::error::Error;
 
 use mope::Meter;
-use mope::request::Request;
 use mope::tweak::TweakModel;
 use mope::zxcvbn::{self, Indices};
+use mope_request::Request;
 use serde::Serialize;
 use tape::Tape;
 

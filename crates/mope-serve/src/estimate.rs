@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use axum::extract::{self, FromRequest, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::IntoResponse;
-use mope::request::Request;
+use mope_request::Request;
 
 use crate::problem::Problem;
 use crate::{Config, MAX_BATCH, MAX_BODY};

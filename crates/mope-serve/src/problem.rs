@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use mope::request::Error;
+use mope_request::Error;
 use serde_json::json;
 
 /// A status with its cause. No cause quotes the request.

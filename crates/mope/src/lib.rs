@@ -29,7 +29,6 @@ mod feedback;
 mod meter;
 mod patterns;
 mod policy;
-pub mod request;
 mod span;
 mod tuning;
 pub mod tweak;

@@ -1,120 +1,58 @@
-//! A call to the meter from another language or over the network.
+//! Reads requests from JSON.
 //!
-//! Every interface checks its arguments here, so that all accept and refuse the same things.
+//! The visitors are written out because a derived reader's errors quote the input, which holds a
+//! password.
 
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
+use mope::Policy;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::{Estimate, MAX_USER_INPUTS, Meter, Options, Policy};
-
-/// A password with what is known beside it. It has no `Debug`, since it holds the password.
-#[derive(Clone, Default)]
-pub struct Request<'a> {
-    /// The password.
-    pub password: Cow<'a, str>,
-    /// Account details that an attacker knows.
-    pub user_inputs: Vec<Cow<'a, str>>,
-    /// The password that this one replaces.
-    pub previous: Option<Cow<'a, str>>,
-    /// What the password must meet.
-    pub policy: Policy,
-    /// Whether to give an explanation.
-    pub explain: bool,
-}
-
-/// What is wrong with a request. It cannot quote the request, as serde's own errors would.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message says what it is")]
-pub enum Error {
-    #[error("the request is not valid JSON (line {line}, column {column})")]
-    Syntax { line: usize, column: usize },
-    #[error("a request must be an object with a password")]
-    Shape,
-    #[error(
-        "a field is unknown; there are password, user_inputs, previous, policy, min_score and \
-         explain, and a batch is an array of such objects"
-    )]
-    UnknownField,
-    #[error("a field is given twice")]
-    RepeatedField,
-    #[error("password must be a string")]
-    Password,
-    #[error("user_inputs must be a list of at most {MAX_USER_INPUTS} strings")]
-    UserInputs,
-    #[error("previous must be a string")]
-    Previous,
-    #[error("policy must be nist or nist-mfa")]
-    Policy,
-    #[error("min_score must be a whole number from 0 to 4")]
-    MinScore,
-    #[error("explain must be true or false")]
-    Explain,
-    #[error("a batch holds at most {0} requests; send several")]
-    BatchTooLong(usize),
-}
+use crate::{Error, Request, replace_surrogates};
 
 impl<'a> Request<'a> {
     /// Reads a JSON object with `password` and, if wanted, `user_inputs`, `previous`, `policy`,
     /// `min_score` and `explain`. A misspelt field is an error, not a check that silently lapses.
     pub fn from_json(json: &'a str) -> Result<Self, Error> {
-        let suspect = Cell::new(Error::Shape);
-        read(json, One { suspect: &suspect }, &suspect)
+        let fault = Cell::new(Error::Shape);
+        read(json, RequestVisitor { fault: &fault }, &fault)
     }
 
     /// Reads a JSON array of at most `limit` such objects. An error comes with the number of
     /// requests that were read before it.
     pub fn batch_from_json(json: &'a str, limit: usize) -> Result<Vec<Self>, (usize, Error)> {
-        let (suspect, mut requests) = (Cell::new(Error::Shape), Vec::new());
-        match read(json, Many { suspect: &suspect, requests: &mut requests, limit }, &suspect) {
+        let (fault, mut requests) = (Cell::new(Error::Shape), Vec::new());
+        match read(json, BatchVisitor { fault: &fault, requests: &mut requests, limit }, &fault) {
             Ok(()) => Ok(requests),
             Err(error) => Err((requests.len(), error)),
         }
     }
-
-    /// Rates the password, unless the request passes the meter's limits.
-    pub fn estimate(&self, meter: &Meter) -> Result<Estimate, Error> {
-        if self.user_inputs.len() > MAX_USER_INPUTS {
-            return Err(Error::UserInputs);
-        }
-        if self.policy.min_score.is_some_and(|score| score > 4) {
-            return Err(Error::MinScore);
-        }
-        let options = Options {
-            user_inputs: &self.user_inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
-            previous: self.previous.as_deref(),
-            explain: self.explain,
-            policy: self.policy,
-        };
-        Ok(meter.estimate(&self.password, &options))
-    }
 }
 
-/// Runs a reader, which notes in `suspect` what is to blame should its next step fail.
+/// Runs a visitor. serde's error is dropped for the `fault` that the visitor recorded.
 fn read<'a, R: DeserializeSeed<'a>>(
     json: &'a str,
     reader: R,
-    suspect: &Cell<Error>,
+    fault: &Cell<Error>,
 ) -> Result<R::Value, Error> {
     let mut input = serde_json::Deserializer::from_str(json);
     let result = reader.deserialize(&mut input).and_then(|value| input.end().map(|()| value));
     result.map_err(|_| match serde_json::from_str::<IgnoredAny>(json) {
-        Ok(_) => suspect.get(),
+        Ok(_) => fault.get(),
         Err(error) => Error::Syntax { line: error.line(), column: error.column() },
     })
 }
 
-struct One<'s> {
-    suspect: &'s Cell<Error>,
+struct RequestVisitor<'s> {
+    fault: &'s Cell<Error>,
 }
 
-impl One<'_> {
-    fn blame<E: de::Error>(&self, error: Error) -> E {
-        self.suspect.set(error);
+impl RequestVisitor<'_> {
+    fn fail<E: de::Error>(&self, error: Error) -> E {
+        self.fault.set(error);
         E::custom("")
     }
 
@@ -125,14 +63,14 @@ impl One<'_> {
         error: Error,
     ) -> Result<(), M::Error> {
         if slot.is_some() {
-            return Err(self.blame(Error::RepeatedField));
+            return Err(self.fail(Error::RepeatedField));
         }
-        *slot = map.next_value().map_err(|_| self.blame::<M::Error>(error))?;
+        *slot = map.next_value().map_err(|_| self.fail::<M::Error>(error))?;
         Ok(())
     }
 }
 
-impl<'a> DeserializeSeed<'a> for One<'_> {
+impl<'a> DeserializeSeed<'a> for RequestVisitor<'_> {
     type Value = Request<'a>;
 
     fn deserialize<D: Deserializer<'a>>(self, input: D) -> Result<Self::Value, D::Error> {
@@ -140,7 +78,7 @@ impl<'a> DeserializeSeed<'a> for One<'_> {
     }
 }
 
-impl<'a> Visitor<'a> for One<'_> {
+impl<'a> Visitor<'a> for RequestVisitor<'_> {
     type Value = Request<'a>;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -159,11 +97,11 @@ impl<'a> Visitor<'a> for One<'_> {
                 "policy" => self.field(&mut map, &mut policy.standard, Error::Policy),
                 "min_score" => self.field(&mut map, &mut policy.min_score, Error::MinScore),
                 "explain" => self.field(&mut map, &mut explain, Error::Explain),
-                _ => Err(self.blame(Error::UnknownField)),
+                _ => Err(self.fail(Error::UnknownField)),
             }?;
         }
         Ok(Request {
-            password: password.ok_or_else(|| self.blame::<M::Error>(Error::Password))?.0,
+            password: password.ok_or_else(|| self.fail::<M::Error>(Error::Password))?.0,
             user_inputs: user_inputs.into_iter().flatten().map(|text| text.0).collect(),
             previous: previous.map(|text| text.0),
             policy,
@@ -172,13 +110,13 @@ impl<'a> Visitor<'a> for One<'_> {
     }
 }
 
-struct Many<'s, 'a> {
-    suspect: &'s Cell<Error>,
+struct BatchVisitor<'s, 'a> {
+    fault: &'s Cell<Error>,
     requests: &'s mut Vec<Request<'a>>,
     limit: usize,
 }
 
-impl<'a> DeserializeSeed<'a> for Many<'_, 'a> {
+impl<'a> DeserializeSeed<'a> for BatchVisitor<'_, 'a> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, input: D) -> Result<(), D::Error> {
@@ -186,7 +124,7 @@ impl<'a> DeserializeSeed<'a> for Many<'_, 'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Many<'_, 'a> {
+impl<'a> Visitor<'a> for BatchVisitor<'_, 'a> {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -194,10 +132,10 @@ impl<'a> Visitor<'a> for Many<'_, 'a> {
     }
 
     fn visit_seq<S: SeqAccess<'a>>(self, mut items: S) -> Result<(), S::Error> {
-        let suspect = self.suspect;
-        while let Some(request) = items.next_element_seed(One { suspect })? {
+        let fault = self.fault;
+        while let Some(request) = items.next_element_seed(RequestVisitor { fault })? {
             if self.requests.len() == self.limit {
-                return Err(One { suspect }.blame(Error::BatchTooLong(self.limit)));
+                return Err(RequestVisitor { fault }.fail(Error::BatchTooLong(self.limit)));
             }
             self.requests.push(request);
         }
@@ -233,21 +171,11 @@ impl<'a> Visitor<'a> for TextVisitor {
     }
 }
 
-/// Reads UTF-8 in which surrogates are encoded like characters, and gives one U+FFFD for each, as
-/// a browser does. `String::from_utf8_lossy` would give three, and so another rating.
-pub fn replace_surrogates(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
-        let chunks = bytes.utf8_chunks();
-        chunks
-            .flat_map(|c| [c.valid(), if c.invalid() == [0xED] { "\u{FFFD}" } else { "" }])
-            .collect()
-    })
-}
-
 #[cfg(test)]
 mod tests {
+    use mope::{Meter, Standard};
+
     use super::*;
-    use crate::Standard;
 
     #[test]
     fn every_field_is_read() {
