@@ -19,15 +19,15 @@ const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-/// The page is the npm package's demo, with a `backend.js` that calls the endpoint. Its files are
-/// plain JavaScript, so building the server needs only Cargo.
+/// The files are plain JavaScript, so building the server needs only Cargo. The npm package copies
+/// `demo/` and `ui/`, and has a `backend.js` of its own.
 const FILES: [(&str, &str, &str); 8] = [
-    ("/", HTML, include_str!("../../../bindings/wasm/demo/index.html")),
-    ("/demo.css", CSS, include_str!("../../../bindings/wasm/demo/demo.css")),
-    ("/demo.js", SCRIPT, include_str!("../../../bindings/wasm/demo/demo.js")),
-    ("/ui/meter.js", SCRIPT, include_str!("../../../bindings/wasm/js/ui/meter.js")),
-    ("/ui/view.js", SCRIPT, include_str!("../../../bindings/wasm/js/ui/view.js")),
-    ("/ui/style.js", SCRIPT, include_str!("../../../bindings/wasm/js/ui/style.js")),
+    ("/", HTML, include_str!("../assets/demo/index.html")),
+    ("/demo.css", CSS, include_str!("../assets/demo/demo.css")),
+    ("/demo.js", SCRIPT, include_str!("../assets/demo/demo.js")),
+    ("/ui/meter.js", SCRIPT, include_str!("../assets/ui/meter.js")),
+    ("/ui/view.js", SCRIPT, include_str!("../assets/ui/view.js")),
+    ("/ui/style.js", SCRIPT, include_str!("../assets/ui/style.js")),
     ("/backend.js", SCRIPT, include_str!("../assets/backend.js")),
     ("/openapi.json", "application/json", include_str!("../assets/openapi.json")),
 ];

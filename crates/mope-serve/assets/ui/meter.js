@@ -1,4 +1,5 @@
 // The files in this folder are plain JavaScript because `mope serve` embeds them as they are.
+// The npm package copies them to its `js/ui/`, where they are linted and their types are found.
 import { View } from "./view.js";
 
 /** @import { Estimate, Options, Translations } from "../types.js" */

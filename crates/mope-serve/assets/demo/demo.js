@@ -1,4 +1,4 @@
-// The page around the meter. `mope serve` serves it too, with a backend of its own.
+// The page around the meter. `mope serve` and the npm package each give it a `backend.js`.
 import { privacy } from "./backend.js";
 
 /** @import { Estimate } from "../js/types.js" */
