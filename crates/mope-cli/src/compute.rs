@@ -25,15 +25,18 @@ pub struct ComputeArgs {
 impl ComputeArgs {
     /// Starts the threads and opens the device. Call it once, before any parallel work.
     pub fn start(&self) -> Result<&'static dyn Device> {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.unwrap_or(0).into())
-            .build_global()?;
+        start_threads(self.threads)?;
         match self.device {
             Choice::Auto => Ok(cuda().unwrap_or(&Cpu)),
             Choice::Cpu => Ok(&Cpu),
             Choice::Cuda => cuda().context("cannot use --device cuda"),
         }
     }
+}
+
+/// Starts this many threads, or one for each core.
+pub fn start_threads(threads: Option<u16>) -> Result<()> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build_global()?)
 }
 
 #[cfg(feature = "cuda")]

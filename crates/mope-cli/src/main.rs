@@ -4,8 +4,6 @@ mod commands;
 mod compute;
 mod input;
 mod meter;
-mod model;
-mod online;
 mod output;
 mod progress;
 mod prompt;

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use mope_lab::training::Progress;
+use mope_lab::train::Progress;
 
 /// How often a log gets a line.
 const LOG_INTERVAL: Duration = Duration::from_secs(15);

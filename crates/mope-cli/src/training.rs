@@ -1,14 +1,14 @@
 //! The options and the steps that every command which trains shares.
 
-use std::hash::{BuildHasher, Hash};
-use std::path::{Path, PathBuf};
+use std::hash::Hash;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use mope_core::file::ModelFile;
-use mope_lab::corpus::Corpus;
-use mope_lab::offline::{self, Unusable};
-use mope_lab::training::{Checkpoint, Opened, Run};
+use anyhow::{Context, Result, anyhow};
+use mope_lab::model::Header;
+use mope_lab::offline::{Corpus, LeftOut};
+use mope_lab::online::Pairs;
+use mope_lab::train::{Checkpoint, Opened, Run, fingerprint};
 use mope_nn::Device;
 use mope_report::text::count;
 
@@ -76,11 +76,9 @@ impl TrainingArgs {
             env!("CARGO_PKG_VERSION"),
         );
         let path = self.output.with_added_extension("checkpoint");
-        let (fingerprint, interval) = (
-            rustc_hash::FxBuildHasher.hash_one(everything),
-            Duration::from_secs(self.checkpoint_every),
-        );
-        let (checkpoint, opened) = Checkpoint::open(path.clone(), fingerprint, interval);
+        let interval = Duration::from_secs(self.checkpoint_every);
+        let (checkpoint, opened) =
+            Checkpoint::open(path.clone(), fingerprint(everything), interval);
         eprintln!("Device: {}", device.name());
         match opened {
             Opened::Fresh => {}
@@ -100,52 +98,54 @@ impl TrainingArgs {
         progress.finish();
         output::write(&self.output, &bytes)?;
         checkpoint.remove().with_context(|| name(&path))?;
-        let file = ModelFile::parse(&bytes)?;
+        let Header { kind, id, .. } = Header::parse(&bytes)?;
         eprintln!(
-            "Wrote {}: {}, {} bytes, id {}",
+            "Wrote {}: {kind}, {} bytes, id {id}",
             name(&self.output),
-            file.kind(),
-            count(bytes.len() as u64),
-            file.id()
+            count(bytes.len() as u64)
         );
         Ok(())
     }
 
-    /// A sample of a corpus that is large enough to train on, or all of it, and the accounts that are left over.
+    /// The usable passwords of a corpus, or a `sample` of them, and the accounts that are left over.
     pub fn draw(
         &self,
-        corpus: Corpus,
+        corpus: &Corpus,
+        left_out: &LeftOut,
         sample: Option<u64>,
         max_length: usize,
     ) -> Result<(Corpus, Corpus)> {
+        let usable = corpus.usable(max_length).map_err(|error| anyhow!("{error} ({left_out})"))?;
         let (drawn, rest) = match sample {
-            Some(accounts) => offline::sample(&corpus, accounts, self.seed),
-            None => (corpus, Corpus::default()),
+            Some(accounts) => usable.sample(accounts, self.seed),
+            None => (usable.into_owned(), Corpus::default()),
         };
-        offline::usable(&drawn, max_length)?;
+        drawn.usable(max_length)?;
         Ok((drawn, rest))
+    }
+
+    /// The pairs to train on, having told the user what was left out.
+    pub fn pairs(&self, list: &ListArgs, paths: &[PathBuf]) -> Result<Pairs> {
+        let files = paths.iter().map(|path| list.input().pairs(path));
+        let (mut pairs, left_out) = Pairs::usable(&files.collect::<Result<Vec<_>, _>>()?.concat());
+        if let Some(total) = self.sample {
+            pairs = pairs.sample(total, self.seed);
+        }
+        pairs.check().map_err(|error| anyhow!("{error} ({left_out})"))?;
+        eprintln!("Training on {} pairs; {left_out}", count(pairs.total()));
+        Ok(pairs)
     }
 }
 
-/// The passwords of some lists, and a sentence on those that a network cannot learn from.
+/// The passwords of some lists, and the number of lines that a model cannot learn from.
 pub fn read_lists(
     list: &ListArgs,
-    paths: &[impl AsRef<Path>],
+    paths: &[PathBuf],
     max_length: usize,
-) -> Result<(Corpus, String)> {
-    let (mut lines, mut long, mut foreign) = (0, 0, 0);
-    let corpus = list.corpus_with(paths, |password| {
-        lines += 1;
-        match Unusable::of(password, max_length) {
-            Some(Unusable::Length) => long += 1,
-            Some(Unusable::Alphabet) => foreign += 1,
-            None => {}
-        }
-    })?;
-    let [lines, left_out, long, foreign] = [lines, long + foreign, long, foreign].map(count);
-    let causes =
-        format!("{long} longer than {max_length} characters, {foreign} not in printable ASCII");
-    Ok((corpus, format!("left out {left_out} of {lines} lines: {causes}")))
+) -> Result<(Corpus, LeftOut)> {
+    let entries = list.input().entries(paths)?;
+    let left_out = LeftOut::count(entries.iter().map(|(password, _)| &**password), max_length);
+    Ok((entries.into_iter().collect(), left_out))
 }
 
 /// A corpus's size, in words.

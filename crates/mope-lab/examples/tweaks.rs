@@ -7,9 +7,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use mope::{Meter, Options};
-use mope_core::file::ModelFile;
 use mope_core::tweak::TweakModel;
-use mope_lab::online::{MOST_GUESSES, Model, Tweaker, guesses};
+use mope_lab::model;
+use mope_lab::online::{Guesser, MAX_GUESSES, guesses};
 
 /// The old passwords that a search is timed on.
 const SEARCHES: usize = 40;
@@ -53,9 +53,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         time("  the same with no old password", &shifted, |_, new| mope::estimate(new));
     }
 
-    let builtin = mope::tweak::TweakModel::builtin_file().ok_or("the build has no tweak model")?;
-    let builtin = &TweakModel::from_bytes(builtin)?;
-    let search = |name: &str, model: &dyn Tweaker| {
+    let builtin =
+        &TweakModel::from_bytes(mope::tweak::TweakModel::builtin_file().ok_or("no tweak model")?)?;
+    let search = |name: &str, model: &dyn Guesser| {
         time(&format!("1,000 candidates, {name}"), &some(SEARCHES), |old, _| {
             guesses(model, old, 1_000)
         });
@@ -63,13 +63,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     search("built-in", builtin);
     let models: Vec<_> = arguments.collect();
     for path in &models {
-        search(path, &Model::read(&ModelFile::parse(&std::fs::read(path)?)?, &mope_nn::Cpu)?);
+        search(path, &*model::online_guesser(Some(path.as_ref()))?);
     }
 
     if models.is_empty() {
         let error = |(old, new): (&str, &str)| {
-            let place =
-                guesses(builtin, old, MOST_GUESSES).iter().position(|guess| guess == new)?;
+            let place = guesses(builtin, old, MAX_GUESSES).iter().position(|guess| guess == new)?;
             let [old, new] = [old, new].map(|text| Vec::from_iter(text.chars()));
             Some(builtin.guesses_log10(&old, &new)? - (place as f64 + 1.0).log10())
         };

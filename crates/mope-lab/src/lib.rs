@@ -1,19 +1,18 @@
 //! Trains and compares password guessers, after the MoPE paper.
+//!
+//! [`offline`] guesses passwords with no knowledge of the account, and [`online`] guesses a new
+//! password from the old one. Each has a `Model`, a `Recipe`, `train` and `distil`, and both build on
+//! [`mod@train`] and [`cluster`]. [`pack`] turns a student into a meter file. [`model`] opens a file of
+//! any kind, for [`eval`] and [`inspect`].
 
-pub mod baselines;
-pub mod corpus;
-pub mod curve;
-pub mod distil;
-pub mod evaluation;
-pub mod guesser;
-pub mod meter;
-pub mod mixture;
+pub mod cluster;
+pub mod error;
+pub mod eval;
+pub mod input;
+pub mod inspect;
 pub mod model;
-pub mod network;
 pub mod offline;
 pub mod online;
-pub mod portrait;
+pub mod pack;
 pub mod store;
-pub mod structure;
-pub mod training;
-pub mod walk;
+pub mod train;

@@ -10,7 +10,7 @@ const EPSILON: f64 = 1e-8;
 
 /// How far one update moves.
 #[derive(Clone, Copy, Debug)]
-pub struct Pace {
+pub struct OptimizerSettings {
     /// The learning rate.
     pub rate: f32,
     /// Each update shrinks the weights by this times the rate.
@@ -18,7 +18,7 @@ pub struct Pace {
 }
 
 /// Weights that are being trained, and the optimiser's memory.
-pub struct Learner<'d> {
+pub struct Optimizer<'d> {
     device: &'d dyn Device,
     weights: Matrix,
     moments: [Matrix; 2],
@@ -26,7 +26,7 @@ pub struct Learner<'d> {
     steps: u64,
 }
 
-impl<'d> Learner<'d> {
+impl<'d> Optimizer<'d> {
     /// Starts from these weights.
     pub fn new(device: &'d dyn Device, weights: &[f32]) -> Self {
         let zeros = vec![0.0; weights.len()];
@@ -72,16 +72,16 @@ impl<'d> Learner<'d> {
     /// result does not depend on scheduling. Returns the sum of the losses.
     pub fn step<P: Sync>(
         &mut self,
-        pace: Pace,
+        optimizer_settings: OptimizerSettings,
         parts: &[P],
         backward: impl Fn(&P, &Matrix, &mut Matrix) -> f64 + Sync,
     ) -> f64 {
         // A batch with no parts still counts as a step.
-        let lanes = parts.len().max(1);
-        while self.gradients.len() < lanes {
+        let workers = parts.len().max(1);
+        while self.gradients.len() < workers {
             self.gradients.push(self.device.zeros(1, self.weights.cols()));
         }
-        let gradients = &mut self.gradients[..lanes];
+        let gradients = &mut self.gradients[..workers];
         let work = parts.par_iter().zip(gradients.par_iter_mut());
         let losses: Vec<f64> =
             work.map(|(part, gradient)| backward(part, &self.weights, gradient)).collect();
@@ -91,9 +91,9 @@ impl<'d> Learner<'d> {
         let root = corrected(BETAS.1).sqrt();
         let step = AdamStep {
             betas: (BETAS.0 as f32, BETAS.1 as f32),
-            rate: (f64::from(pace.rate) * root / corrected(BETAS.0)) as f32,
+            rate: (f64::from(optimizer_settings.rate) * root / corrected(BETAS.0)) as f32,
             epsilon: (EPSILON * root) as f32,
-            shrink: 1.0 - pace.rate * pace.weight_decay,
+            shrink: 1.0 - optimizer_settings.rate * optimizer_settings.weight_decay,
         };
         self.device.adam(&mut self.weights, &mut self.moments, gradients, step);
         losses.iter().sum()

@@ -1,6 +1,6 @@
 //! The kernels that a processor must supply.
 
-use crate::{Dropout, Matrix, Storage, Targets, Teacher, Transform, View, ViewMut};
+use crate::{Dropout, Matrix, SoftTargets, Storage, Targets, Transform, View, ViewMut};
 
 /// A device stopped working, for example because its memory ran out.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -9,7 +9,7 @@ pub struct DeviceError(pub String);
 
 /// A factor of a matrix product.
 #[derive(Clone, Copy)]
-pub enum Factor<'a> {
+pub enum Operand<'a> {
     /// The matrix as it is.
     Plain(View<'a>),
     /// Its transpose.
@@ -21,16 +21,16 @@ pub struct Packed(pub Storage);
 
 /// The right-hand factor of a matrix product.
 #[derive(Clone, Copy)]
-pub enum Right<'a> {
+pub enum RightOperand<'a> {
     /// A factor that is used once.
-    Loose(Factor<'a>),
+    Unpacked(Operand<'a>),
     /// A factor from [`Device::pack`].
     Packed(&'a Packed),
 }
 
 /// What a matrix product is added to.
 #[derive(Clone, Copy)]
-pub enum Onto<'a> {
+pub enum Addend<'a> {
     /// Nothing: the product replaces the output.
     Zero,
     /// This row, repeated.
@@ -50,7 +50,7 @@ pub struct Cell<'a> {
     /// The parents' cell states.
     pub parent_c: View<'a>,
     /// For each node, its row of `recurrent` and `parent_c`.
-    pub slots: &'a [u32],
+    pub parent_rows: &'a [u32],
     /// Receives the nodes' outputs.
     pub h: ViewMut<'a>,
     /// Receives their cell states.
@@ -68,7 +68,7 @@ pub struct CellBackward<'a> {
     /// The parents' cell states.
     pub parent_c: View<'a>,
     /// For each node, its parent's row: 0 first, then rising by 0 or 1.
-    pub slots: &'a [u32],
+    pub parent_rows: &'a [u32],
     /// The gradient of the nodes' outputs.
     pub d_h: View<'a>,
     /// The gradient of their cell states.
@@ -107,7 +107,7 @@ pub trait Device: Send + Sync {
     fn status(&self) -> Result<(), DeviceError>;
 
     /// Into how many parts a batch is best split, to be worked on from as many threads.
-    fn lanes(&self) -> usize;
+    fn workers(&self) -> usize;
 
     /// How many rows keep it busy in inference.
     fn batch_rows(&self) -> usize {
@@ -132,10 +132,10 @@ pub trait Device: Send + Sync {
     }
 
     /// Prepares a right-hand factor.
-    fn pack(&self, factor: Factor) -> Packed;
+    fn pack(&self, factor: Operand) -> Packed;
 
-    /// `out = onto + left × right`.
-    fn multiply(&self, out: ViewMut, left: Factor, right: Right, onto: Onto);
+    /// `out = addend + left × right`.
+    fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend);
 
     /// `out[i] = source[rows[i]]`.
     fn gather(&self, out: ViewMut, source: View, rows: &[u32]);
@@ -177,8 +177,9 @@ pub trait Device: Send + Sync {
     fn softmax(&self, logits: ViewMut);
 
     /// Replaces the logits by the gradient of the loss, and returns the weighted cross-entropy of
-    /// the targets in nats. The loss is that cross-entropy, or with a teacher the [`Teacher`]'s.
-    fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<Teacher>) -> f64;
+    /// the targets in nats. The loss is that cross-entropy, or with a teacher the [`SoftTargets`]'s.
+    fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<SoftTargets>)
+    -> f64;
 
     /// Updates the weights and moments by the sum of the gradients, and zeroes the gradients.
     fn adam(

@@ -1,6 +1,6 @@
 //! The layers that keep no state between steps.
 
-use crate::device::{Factor, Onto, Packed, Right};
+use crate::device::{Addend, Operand, Packed, RightOperand};
 use crate::{Device, Init, Layout, Matrix, Param, View};
 
 /// A learned vector for each token.
@@ -64,7 +64,7 @@ impl Dense {
 
     /// The output for each row of the input.
     pub fn forward(&self, device: &dyn Device, weights: &Matrix, input: View) -> Matrix {
-        let weight = Right::Loose(Factor::Plain(weights.part(self.weight)));
+        let weight = RightOperand::Unpacked(Operand::Plain(weights.part(self.weight)));
         affine(device, input, weight, weights.part(self.bias))
     }
 
@@ -79,8 +79,8 @@ impl Dense {
     ) -> Matrix {
         self.add_gradient(device, gradient, input, d_output);
         let mut d_input = device.scratch(input.rows, input.cols);
-        let weight = Right::Loose(Factor::Transposed(weights.part(self.weight)));
-        device.multiply(d_input.view_mut(), Factor::Plain(d_output), weight, Onto::Zero);
+        let weight = RightOperand::Unpacked(Operand::Transposed(weights.part(self.weight)));
+        device.multiply(d_input.view_mut(), Operand::Plain(d_output), weight, Addend::Zero);
         d_input
     }
 
@@ -92,12 +92,12 @@ impl Dense {
         input: View,
         d_output: View,
     ) {
-        let right = Right::Loose(Factor::Plain(d_output));
+        let right = RightOperand::Unpacked(Operand::Plain(d_output));
         device.multiply(
             gradient.part_mut(self.weight),
-            Factor::Transposed(input),
+            Operand::Transposed(input),
             right,
-            Onto::Output,
+            Addend::Output,
         );
         device.add_row_sum(gradient.part_mut(self.bias), d_output);
     }
@@ -117,18 +117,18 @@ pub struct FrozenDense {
 impl FrozenDense {
     /// Packs a copy of the weights.
     pub fn new(device: &dyn Device, weight: View, bias: View) -> Self {
-        Self { weight: device.pack(Factor::Plain(weight)), bias: device.copy(bias) }
+        Self { weight: device.pack(Operand::Plain(weight)), bias: device.copy(bias) }
     }
 
     /// The output for each row of the input.
     pub fn forward(&self, device: &dyn Device, input: View) -> Matrix {
-        affine(device, input, Right::Packed(&self.weight), self.bias.view())
+        affine(device, input, RightOperand::Packed(&self.weight), self.bias.view())
     }
 }
 
-fn affine(device: &dyn Device, input: View, weight: Right, bias: View) -> Matrix {
+fn affine(device: &dyn Device, input: View, weight: RightOperand, bias: View) -> Matrix {
     let mut output = device.scratch(input.rows, bias.cols);
-    device.multiply(output.view_mut(), Factor::Plain(input), weight, Onto::Bias(bias));
+    device.multiply(output.view_mut(), Operand::Plain(input), weight, Addend::Bias(bias));
     output
 }
 

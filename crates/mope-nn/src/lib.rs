@@ -9,23 +9,23 @@ mod cpu;
 #[cfg(feature = "cuda")]
 mod cuda;
 pub mod device;
-mod forest;
 mod layers;
 mod layout;
 mod loss;
 mod lstm;
 mod matrix;
+mod prefix_batch;
 mod transformer;
 
-pub use adam::{Learner, Pace};
+pub use adam::{Optimizer, OptimizerSettings};
 pub use cpu::{Cpu, dispatch, softmax};
 #[cfg(feature = "cuda")]
 pub use cuda::Cuda;
 pub use device::{Device, DeviceError};
-pub use forest::Forest;
 pub use layers::{Dense, Dropout, Embedding, FrozenDense};
 pub use layout::{Init, Layout, Param};
-pub use loss::{Targets, Teacher};
+pub use loss::{SoftTargets, Targets};
 pub use lstm::{Lstm, LstmTrace, PackedLstm, State};
 pub use matrix::{Matrix, Storage, View, ViewMut};
-pub use transformer::{Residual, Transform, Transformer, TransformerTrace};
+pub use prefix_batch::PrefixBatch;
+pub use transformer::{Sublayer, Transform, Transformer, TransformerTrace};

@@ -33,7 +33,7 @@ impl Targets {
 /// The distillation loss of Hinton et al.: for each row, weighted as its targets are,
 /// `alpha · T² · KL(teacher at T ‖ student at T) + (1 − alpha) · cross-entropy`.
 #[derive(Clone, Copy)]
-pub struct Teacher<'a> {
+pub struct SoftTargets<'a> {
     /// The teacher's finite log-probabilities, in the shape of the logits.
     pub logits: View<'a>,
     /// The share of the soft loss.

@@ -1,10 +1,10 @@
-//! A long short-term memory layer over a [`Forest`].
+//! A long short-term memory layer over a [`PrefixBatch`].
 //!
 //! The input product is a [`Dense`] layer that the caller applies first. Over an embedding that
 //! makes it a small table with a row a token; over another LSTM it is one product for all steps.
 
-use crate::device::{Cell, CellBackward, Factor, Onto, Packed, Right};
-use crate::{Dense, Device, Forest, Init, Layout, Matrix, Param, View, ViewMut};
+use crate::device::{Addend, Cell, CellBackward, Operand, Packed, RightOperand};
+use crate::{Dense, Device, Init, Layout, Matrix, Param, PrefixBatch, View, ViewMut};
 
 /// Outputs and cell states, or their gradients, with a row a node.
 pub struct State {
@@ -79,17 +79,17 @@ impl PackedLstm {
     /// For forward passes only.
     pub fn frozen(device: &dyn Device, recurrent: View) -> Self {
         Self {
-            forward: device.pack(Factor::Plain(recurrent)),
+            forward: device.pack(Operand::Plain(recurrent)),
             backward: None,
             width: recurrent.rows,
         }
     }
 
     /// For forward and backward passes.
-    pub fn learning(device: &dyn Device, recurrent: View) -> Self {
+    pub fn trainable(device: &dyn Device, recurrent: View) -> Self {
         let (frozen, backward) = rayon::join(
             || Self::frozen(device, recurrent),
-            || device.pack(Factor::Transposed(recurrent)),
+            || device.pack(Operand::Transposed(recurrent)),
         );
         Self { backward: Some(backward), ..frozen }
     }
@@ -104,16 +104,16 @@ impl PackedLstm {
         inputs: View,
         input_rows: &[u32],
     ) -> State {
-        let mut level = Forest::default();
+        let mut level = PrefixBatch::default();
         level.push_level(parents);
         let parents = state.select(device, &level.parents);
         let mut next = State::scratch(device, level.nodes(), self.width);
         device.cell(Cell {
             inputs,
             input_rows,
-            recurrent: self.recur(device, parents.h.view()).view(),
+            recurrent: self.recurrent_product(device, parents.h.view()).view(),
             parent_c: parents.c.view(),
-            slots: &level.slots,
+            parent_rows: &level.parent_rows,
             h: next.h.view_mut(),
             c: next.c.view_mut(),
             gates: None,
@@ -125,25 +125,33 @@ impl PackedLstm {
     pub fn forward(
         &self,
         device: &dyn Device,
-        forest: &Forest,
+        prefix_batch: &PrefixBatch,
         initial: &State,
         inputs: View,
         input_rows: &[u32],
     ) -> LstmTrace {
-        let mut state = State::scratch(device, forest.nodes(), self.width);
-        let mut parents = State::scratch(device, forest.parents.len(), self.width);
-        let mut gates = device.scratch(forest.nodes(), 4 * self.width);
-        for (depth, level) in forest.levels.iter().enumerate() {
+        let mut state = State::scratch(device, prefix_batch.nodes(), self.width);
+        let mut parents = State::scratch(device, prefix_batch.parents.len(), self.width);
+        let mut gates = device.scratch(prefix_batch.nodes(), 4 * self.width);
+        for (depth, level) in prefix_batch.levels.iter().enumerate() {
             let (nodes, above) = (|| level.nodes.clone(), || level.parents.clone());
             let source = if depth == 0 { initial } else { &state };
-            device.gather(parents.h.slice_mut(above()), source.h.view(), &forest.parents[above()]);
-            device.gather(parents.c.slice_mut(above()), source.c.view(), &forest.parents[above()]);
+            device.gather(
+                parents.h.slice_mut(above()),
+                source.h.view(),
+                &prefix_batch.parents[above()],
+            );
+            device.gather(
+                parents.c.slice_mut(above()),
+                source.c.view(),
+                &prefix_batch.parents[above()],
+            );
             device.cell(Cell {
                 inputs,
                 input_rows: &input_rows[nodes()],
-                recurrent: self.recur(device, parents.h.slice(above())).view(),
+                recurrent: self.recurrent_product(device, parents.h.slice(above())).view(),
                 parent_c: parents.c.slice(above()),
-                slots: &forest.slots[nodes()],
+                parent_rows: &prefix_batch.parent_rows[nodes()],
                 h: state.h.slice_mut(nodes()),
                 c: state.c.slice_mut(nodes()),
                 gates: Some(gates.slice_mut(nodes())),
@@ -157,46 +165,54 @@ impl PackedLstm {
     pub fn backward(
         &self,
         device: &dyn Device,
-        forest: &Forest,
+        prefix_batch: &PrefixBatch,
         trace: LstmTrace,
         mut d_state: State,
         d_weights: ViewMut,
     ) -> (Matrix, State) {
-        let transposed = Right::Packed(self.backward.as_ref().expect("packed for learning"));
+        let transposed = RightOperand::Packed(self.backward.as_ref().expect("packed for learning"));
         let LstmTrace { state, parents, mut gates, initial_rows } = trace;
         let mut d_initial = State::zeros(device, initial_rows, self.width);
-        let mut d_recurrent = device.scratch(forest.parents.len(), 4 * self.width);
-        for (depth, level) in forest.levels.iter().enumerate().rev() {
+        let mut d_recurrent = device.scratch(prefix_batch.parents.len(), 4 * self.width);
+        for (depth, level) in prefix_batch.levels.iter().enumerate().rev() {
             let (nodes, above) = (|| level.nodes.clone(), || level.parents.clone());
             let mut d_parents = State::scratch(device, above().len(), self.width);
             device.cell_backward(CellBackward {
                 gates: gates.slice_mut(nodes()),
                 c: state.c.slice(nodes()),
                 parent_c: parents.c.slice(above()),
-                slots: &forest.slots[nodes()],
+                parent_rows: &prefix_batch.parent_rows[nodes()],
                 d_h: d_state.h.slice(nodes()),
                 d_c: d_state.c.slice(nodes()),
                 d_recurrent: d_recurrent.slice_mut(above()),
                 d_parent_c: d_parents.c.view_mut(),
             });
-            let left = Factor::Plain(d_recurrent.slice(above()));
-            device.multiply(d_parents.h.view_mut(), left, transposed, Onto::Zero);
+            let left = Operand::Plain(d_recurrent.slice(above()));
+            device.multiply(d_parents.h.view_mut(), left, transposed, Addend::Zero);
             let target = if depth == 0 { &mut d_initial } else { &mut d_state };
-            device.scatter_add(target.h.view_mut(), d_parents.h.view(), &forest.parents[above()]);
-            device.scatter_add(target.c.view_mut(), d_parents.c.view(), &forest.parents[above()]);
+            device.scatter_add(
+                target.h.view_mut(),
+                d_parents.h.view(),
+                &prefix_batch.parents[above()],
+            );
+            device.scatter_add(
+                target.c.view_mut(),
+                d_parents.c.view(),
+                &prefix_batch.parents[above()],
+            );
         }
-        let right = Right::Loose(Factor::Plain(d_recurrent.view()));
-        device.multiply(d_weights, Factor::Transposed(parents.h.view()), right, Onto::Output);
+        let right = RightOperand::Unpacked(Operand::Plain(d_recurrent.view()));
+        device.multiply(d_weights, Operand::Transposed(parents.h.view()), right, Addend::Output);
         (gates, d_initial)
     }
 
-    fn recur(&self, device: &dyn Device, h: View) -> Matrix {
+    fn recurrent_product(&self, device: &dyn Device, h: View) -> Matrix {
         let mut product = device.scratch(h.rows, 4 * self.width);
         device.multiply(
             product.view_mut(),
-            Factor::Plain(h),
-            Right::Packed(&self.forward),
-            Onto::Zero,
+            Operand::Plain(h),
+            RightOperand::Packed(&self.forward),
+            Addend::Zero,
         );
         product
     }

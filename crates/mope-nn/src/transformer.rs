@@ -9,12 +9,12 @@ use crate::{Dense, Device, Dropout, Layout, Matrix, View};
 #[derive(Clone, Copy, Debug)]
 pub enum Transform<'a> {
     /// Gives each row mean 0 and variance 1, with [`EPSILON`](Self::EPSILON) added to the variance.
-    Normalise,
+    LayerNorm,
     /// `x · Φ(x)` of each element.
     Gelu,
     /// Scaled dot-product attention within each sequence. An input row is a query, a key and a
     /// value, each divided evenly among the heads, so an output row is a third as long.
-    Attend {
+    Attention {
         /// The number of heads.
         heads: usize,
         /// The rows of each sequence.
@@ -28,7 +28,7 @@ impl Transform<'_> {
 
     /// The function's output.
     pub fn forward(self, device: &dyn Device, input: View) -> Matrix {
-        let cols = if matches!(self, Self::Attend { .. }) { input.cols / 3 } else { input.cols };
+        let cols = if matches!(self, Self::Attention { .. }) { input.cols / 3 } else { input.cols };
         let mut output = device.scratch(input.rows, cols);
         device.transform(self, output.view_mut(), input);
         output
@@ -44,7 +44,7 @@ impl Transform<'_> {
 
 /// Half a block: `x + close(transform(open(normalise(x))))`.
 #[derive(Clone, Copy, Debug)]
-pub struct Residual {
+pub struct Sublayer {
     /// The layer before the attention or the GELU.
     pub open: Dense,
     /// The layer after it.
@@ -55,7 +55,7 @@ pub struct Residual {
 #[derive(Clone, Debug)]
 pub struct Transformer {
     /// Attention and feed-forward halves, in turn.
-    pub halves: Vec<Residual>,
+    pub sublayers: Vec<Sublayer>,
     heads: usize,
 }
 
@@ -65,7 +65,7 @@ pub struct TransformerTrace {
     pub output: Matrix,
     last: Matrix,
     /// Each half's input, then the same normalised, opened and transformed; and its mask.
-    halves: Vec<([Matrix; 4], Dropout)>,
+    sublayers: Vec<([Matrix; 4], Dropout)>,
 }
 
 impl Transformer {
@@ -80,20 +80,20 @@ impl Transformer {
     ) -> Self {
         assert_eq!(width % heads, 0);
         let shapes = [("attention", 3 * width, width), ("feed", feed_forward, feed_forward)];
-        let half = |index: usize| {
+        let sublayer = |index: usize| {
             let (part, opened, closed) = shapes[index % 2];
             let name = format!("{name}.{}.{part}", index / 2);
-            Residual {
+            Sublayer {
                 open: Dense::new(layout, &format!("{name}.open"), width, opened),
                 close: Dense::new(layout, &format!("{name}.close"), closed, width),
             }
         };
-        Self { halves: (0..2 * blocks).map(half).collect(), heads }
+        Self { sublayers: (0..2 * blocks).map(sublayer).collect(), heads }
     }
 
-    fn transform<'a>(&self, half: usize, lengths: &'a [u32]) -> Transform<'a> {
-        match half % 2 {
-            0 => Transform::Attend { heads: self.heads, lengths },
+    fn transform<'a>(&self, sublayer: usize, lengths: &'a [u32]) -> Transform<'a> {
+        match sublayer % 2 {
+            0 => Transform::Attention { heads: self.heads, lengths },
             _ => Transform::Gelu,
         }
     }
@@ -107,19 +107,20 @@ impl Transformer {
         lengths: &[u32],
         mut masks: impl FnMut() -> Dropout,
     ) -> TransformerTrace {
-        let mut halves = Vec::new();
-        for (index, half) in self.halves.iter().enumerate() {
-            let normal = Transform::Normalise.forward(device, stream.view());
-            let opened = half.open.forward(device, weights, normal.view());
+        let mut sublayers = Vec::new();
+        for (index, sublayer) in self.sublayers.iter().enumerate() {
+            let normal = Transform::LayerNorm.forward(device, stream.view());
+            let opened = sublayer.open.forward(device, weights, normal.view());
             let transformed = self.transform(index, lengths).forward(device, opened.view());
             let (mut sum, mask) =
-                (half.close.forward(device, weights, transformed.view()), masks());
+                (sublayer.close.forward(device, weights, transformed.view()), masks());
             mask.apply(device, &mut sum);
             device.add(sum.view_mut(), stream.view());
-            halves.push(([std::mem::replace(&mut stream, sum), normal, opened, transformed], mask));
+            sublayers
+                .push(([std::mem::replace(&mut stream, sum), normal, opened, transformed], mask));
         }
-        let output = Transform::Normalise.forward(device, stream.view());
-        TransformerTrace { output, last: stream, halves }
+        let output = Transform::LayerNorm.forward(device, stream.view());
+        TransformerTrace { output, last: stream, sublayers }
     }
 
     /// Adds the layers' part to `gradient`, and returns the gradient of the input.
@@ -132,16 +133,17 @@ impl Transformer {
         lengths: &[u32],
         d_output: View,
     ) -> Matrix {
-        let mut d_stream = Transform::Normalise.backward(device, trace.last.view(), d_output);
-        for (index, (half, (kept, mask))) in self.halves.iter().zip(&trace.halves).enumerate().rev()
+        let mut d_stream = Transform::LayerNorm.backward(device, trace.last.view(), d_output);
+        for (index, (sublayer, (kept, mask))) in
+            self.sublayers.iter().zip(&trace.sublayers).enumerate().rev()
         {
             let [input, normal, opened, transformed] = kept.each_ref().map(Matrix::view);
             let mut slope = device.copy(d_stream.view());
             mask.apply(device, &mut slope);
-            slope = half.close.backward(device, weights, gradient, transformed, slope.view());
+            slope = sublayer.close.backward(device, weights, gradient, transformed, slope.view());
             slope = self.transform(index, lengths).backward(device, opened, slope.view());
-            slope = half.open.backward(device, weights, gradient, normal, slope.view());
-            slope = Transform::Normalise.backward(device, input, slope.view());
+            slope = sublayer.open.backward(device, weights, gradient, normal, slope.view());
+            slope = Transform::LayerNorm.backward(device, input, slope.view());
             device.add(d_stream.view_mut(), slope.view());
         }
         d_stream

@@ -5,19 +5,14 @@ mod tweak_model;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
-use mope_lab::curve::DEFAULT_DRAWS;
-use mope_lab::distil::{Distillation, distil};
-use mope_lab::meter::{self, Words};
-use mope_lab::model::{Kind, Model};
-use mope_lab::network::Sizes;
-use mope_lab::offline;
+use anyhow::{Context, Result};
+use mope_lab::model;
+use mope_lab::offline::DEFAULT_DRAWS;
+use mope_lab::offline::distil::{Distillation, distil};
+use mope_lab::pack::{self, Words};
 
 use crate::input::{ListArgs, name};
 use crate::training::{Preset, TrainingArgs, describe, draws, read_lists};
-
-/// The meter's network.
-const STUDENT: Sizes = Sizes { embedding: 64, lstm: 96, dense: 64 };
 
 /// Distil an offline model into a small strength meter, or an online one into a tweak model
 #[derive(clap::Args)]
@@ -47,26 +42,21 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let device =
         args.training.start(args.lists.iter().chain([&args.teacher]).chain(&args.words))?;
-    let offline_teacher = crate::model::open(&args.teacher, |file| {
-        if crate::online::is_online(file) {
-            return Ok(None);
-        }
-        Ok(Some((Model::read(file, device)?, file.id())))
-    })?;
-    let Some((teacher, id)) = offline_teacher else { return tweak_model::run(&args, device) };
+    let teacher = model::open(&args.teacher, device)?;
+    if teacher.is_online() {
+        return tweak_model::run(&args, device, teacher);
+    }
+    let (id, teacher) = (teacher.header.id.clone(), *teacher.into_offline()?);
     let words =
         args.words.as_ref().map(|path| read_words(path).with_context(|| name(path))).transpose()?;
     let max_length = teacher.guesser().max_length();
     let (everything, left_out) = read_lists(&args.list, &args.lists, max_length)?;
-    let usable = offline::usable(&everything, max_length)
-        .map_err(|error| anyhow!("{error} ({left_out})"))?;
 
     let paper = args.training.preset == Some(Preset::Paper);
     let sample = args.training.sample.or(paper.then_some(Distillation::PAPER_SAMPLE));
-    let (corpus, _) = args.training.draw(usable.into_owned(), sample, max_length)?;
+    let (corpus, _) = args.training.draw(&everything, &left_out, sample, max_length)?;
     eprintln!("The network learns from {}; {left_out}", describe(&corpus));
-    let recipe =
-        if paper { Distillation::paper() } else { Distillation::small(STUDENT, corpus.len()) };
+    let recipe = if paper { Distillation::paper() } else { pack::student_recipe(corpus.len()) };
     let recipe = Distillation {
         draws: args.draws,
         ..args.training.epochs.map_or(recipe, |n| recipe.with_epochs(n))
@@ -74,14 +64,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let bare = args.bare || paper;
     args.training.run(device, &recipe, (&corpus, id), |run| {
-        let ready = teacher.kind == Kind::Student
-            && !bare
-            && teacher.network().is_some_and(|it| it.sizes() == STUDENT);
-        let student = if ready { teacher } else { distil(run, &recipe, &teacher, &corpus)? };
-        let Some(network) = student.network().filter(|_| !bare) else {
-            return Ok(student.to_bytes());
-        };
-        Ok(meter::build(network, &student.curve, &everything, words.as_ref()))
+        if bare {
+            return Ok(distil(run, &recipe, &teacher, &corpus)?.to_bytes());
+        }
+        let student = pack::student(run, &recipe, teacher, &corpus)?;
+        let network = student.network().expect("a student is a network");
+        Ok(pack::build(network, &student.curve, &everything, words.as_ref()))
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -5,16 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use mope_lab::curve::Curve;
-use mope_lab::guesser::Guesser;
-use mope_lab::training::Silent;
-use mope_lab::walk::{Wanted, enumerate};
+use mope_lab::model;
+use mope_lab::offline::search::{Limits, enumerate};
 
 use crate::compute::ComputeArgs;
-use crate::meter::Scorer;
-
-/// Monte Carlo draws from a meter's network. They only plan the passes.
-const PLANNING_DRAWS: u32 = 10_000;
 
 /// List a model's likeliest passwords, in order, for example as a blocklist
 #[derive(clap::Args)]
@@ -34,14 +28,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let device = args.compute.start()?;
-    let scorer = Scorer::open(args.model.as_deref(), device)?;
-    let (guesser, curve): (&dyn Guesser, _) = match &scorer {
-        Scorer::Model(model, _) => (model.guesser(), &model.curve),
-        Scorer::Meter(meter) => {
-            let network = &meter.model().network;
-            (network, &Curve::estimate(network, PLANNING_DRAWS, 0, &Silent))
-        }
-    };
+    let scorer = model::scorer(args.model.as_deref(), device)?;
+    let (guesser, curve) = scorer.guesser();
     let longest = guesser.max_length();
     ensure!(
         args.min_length <= longest,
@@ -49,8 +37,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
 
     let (mut out, mut listed) = (BufWriter::new(io::stdout().lock()), 0);
-    let wanted = Wanted { count: args.count, min_length: args.min_length };
-    enumerate(guesser, curve, wanted, |band| -> Result<()> {
+    let limits = Limits { count: args.count, min_length: args.min_length };
+    enumerate(guesser, &curve, limits, |band| -> Result<()> {
         device.status()?;
         for password in band {
             writeln!(out, "{}", password.text())?;

@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use mope::{Meter, Options};
 use mope_audit::account_details;
+use mope_lab::model::{self, Scorer};
 use mope_lists::{Batch, Entry, Layout, Row};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::input::ListArgs;
-use crate::meter::Scorer;
 use crate::stream::Stream;
 
-/// How many rows one thread rates and prints at a time.
+/// How many rows one thread prints at a time.
 const ROWS_A_TASK: usize = 256;
 
 /// Rate every password in a list
@@ -52,7 +51,7 @@ struct Scored {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let scorer = Scorer::open(args.model.as_deref(), &mope_nn::Cpu)?;
+    let scorer = model::scorer(args.model.as_deref(), &mope_nn::Cpu)?;
     let mut stream = match args.file.filter(|path| path != Path::new("-")) {
         Some(path) => Stream::file(&path, &args.list)?,
         None => Stream::literal_stdin(&args.list)?,
@@ -65,7 +64,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     stream.for_each(|batches| {
         let rows: Vec<_> = batches.iter().flat_map(Batch::rows).collect();
-        for text in scorer.print(&rows, layout, args.json) {
+        for text in print(&scorer, &rows, layout, args.json) {
             out.write_all(&text)?;
         }
         Ok(out.flush()?)
@@ -73,60 +72,38 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-impl Scorer {
-    /// The output for these rows, in pieces.
-    fn print(&self, rows: &[Row], layout: Layout, json: bool) -> Vec<Vec<u8>> {
-        // A model takes all the passwords at once, to share the work on their prefixes.
-        let scores = match self {
-            Self::Meter(_) => Vec::new(),
-            Self::Model(model, _) => {
-                let entries = rows.iter().map(|row| row.entry().unwrap_or_default());
-                model.score(&entries.map(|entry| entry.password).collect::<Vec<_>>())
-            }
-        };
-        let print_task = |(task, rows): (usize, &[Row])| {
-            let mut text = Vec::new();
-            for (index, &row) in (task * ROWS_A_TASK..).zip(rows) {
-                let (entry, skipped) = match row {
-                    Row::Entry(entry) => (Some(entry), None),
-                    // A blank line is the empty password only where lines are passwords.
-                    Row::Blank(_) if matches!(layout, Layout::Plain | Layout::Literal) => {
-                        (Some(Entry::default()), None)
-                    }
-                    Row::Blank(_) => continue,
-                    Row::Skipped(_, cause) => (None, Some(cause.code())),
-                };
-                let (guesses_log10, log_probability) = match self {
-                    Self::Meter(meter) => (entry.map(|entry| rate(meter, &entry)), None),
-                    Self::Model(..) => {
-                        let score = entry.and(scores[index]);
-                        (score.map(|it| it.guesses_log10), Some(score.map(|it| it.log_probability)))
-                    }
-                };
-                let scored = Scored {
-                    line: row.line(),
-                    guesses_log10,
-                    score: guesses_log10.map(mope::score),
-                    log_probability,
-                    count: entry.map(|entry| entry.count).filter(|&count| count > 1),
-                    skipped,
-                };
-                scored.write(&mut text, json).expect("writing to memory cannot fail");
-            }
-            text
-        };
-        rows.par_chunks(ROWS_A_TASK).enumerate().map(print_task).collect()
-    }
-}
-
-fn rate(meter: &Meter, entry: &Entry) -> f64 {
-    match account_details(entry) {
-        ["", "", ""] => meter.guesses_log10(entry.password),
-        details => {
-            let options = Options { user_inputs: &details, ..Options::default() };
-            meter.estimate(entry.password, &options).guesses_log10
+/// The output for these rows, in pieces.
+fn print(scorer: &Scorer, rows: &[Row], layout: Layout, json: bool) -> Vec<Vec<u8>> {
+    let entry = |index: usize| rows[index].entry().unwrap_or_default();
+    let passwords: Vec<_> = (0..rows.len()).map(|index| entry(index).password).collect();
+    let ratings = scorer.rate(&passwords, |index| account_details(&entry(index)));
+    let print_task = |(task, rows): (usize, &[Row])| {
+        let mut text = Vec::new();
+        for (index, &row) in (task * ROWS_A_TASK..).zip(rows) {
+            let (entry, skipped) = match row {
+                Row::Entry(entry) => (Some(entry), None),
+                // A blank line is the empty password only where lines are passwords.
+                Row::Blank(_) if matches!(layout, Layout::Plain | Layout::Literal) => {
+                    (Some(Entry::default()), None)
+                }
+                Row::Blank(_) => continue,
+                Row::Skipped(_, cause) => (None, Some(cause.code())),
+            };
+            let rating = entry.and(ratings[index]);
+            let scored = Scored {
+                line: row.line(),
+                guesses_log10: rating.map(|rating| rating.guesses_log10),
+                score: rating.map(|rating| rating.score),
+                log_probability: (scorer.has_probabilities())
+                    .then(|| rating.and_then(|rating| rating.log_probability)),
+                count: entry.map(|entry| entry.count).filter(|&count| count > 1),
+                skipped,
+            };
+            scored.write(&mut text, json).expect("writing to memory cannot fail");
         }
-    }
+        text
+    };
+    rows.par_chunks(ROWS_A_TASK).enumerate().map(print_task).collect()
 }
 
 impl Scored {

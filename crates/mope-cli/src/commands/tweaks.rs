@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use mope_lab::online::{MOST_GUESSES, guesses};
+use mope_lab::model;
+use mope_lab::online::{MAX_GUESSES, guesses};
 
-use crate::{online, prompt};
+use crate::prompt;
 
 /// List what a password is likeliest to be changed to, starting with itself
 ///
@@ -15,7 +16,7 @@ use crate::{online, prompt};
 #[derive(clap::Args)]
 pub struct Args {
     /// How many to list, up to 10,000
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_GUESSES as i64))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_GUESSES as i64))]
     count: u16,
     /// An online model or a tweak model [default: the built-in tweak model]
     #[arg(long, value_name = "M")]
@@ -26,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     args.stray.refuse()?;
-    let model = online::open(args.model.as_deref())?;
+    let model = model::online_guesser(args.model.as_deref())?;
     let [old] = prompt::passwords(["Password: "])?;
     ensure!(
         !old.is_empty(),

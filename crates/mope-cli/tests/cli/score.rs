@@ -64,7 +64,7 @@ fn an_offline_model_gives_its_own_numbers_or_null() {
     let list = folder.write("list", String::from_iter((0..40).map(|n| format!("owl{n}\n"))));
     let path = folder.path("model");
     mope(&["train", "offline", &list, "-o", &path, "--kind", "pcfg", "--draws", "1000"], "").ok();
-    let model = mope_lab::model::Model::from_bytes(&std::fs::read(&path).unwrap()).unwrap();
+    let model = mope_lab::offline::Model::from_bytes(&std::fs::read(&path).unwrap()).unwrap();
     let score = model.score(&["owl7"])[0].unwrap();
 
     let rows = mope(&["score", "--json", "--model", &path], "é\nowl7\n").json_lines();

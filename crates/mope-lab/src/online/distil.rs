@@ -7,12 +7,12 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::cursor::{self, Goal, IntegerDecoder};
-use super::lesson::Course;
-use super::mixture::Members;
-use super::search::{Decoder, Draft, Next, Step};
+use super::cursor::{self, IntegerDecoder, Mode};
+use super::mixture::Experts;
+use super::search::{Decoder, Extension, Hypothesis, Step};
+use super::trainer::Trainer;
 use super::{CursorSizes, Model, Origin, Pairs, recipe};
-use crate::training::{Error, Run, Schedule, rng};
+use crate::train::{Error, Run, Schedule, rng};
 
 /// The curve has a rank for each whole number of bits below this.
 const BITS: usize = 96;
@@ -41,7 +41,7 @@ impl Distillation {
     pub fn small(pairs: u64) -> Self {
         Self {
             sizes: CursorSizes { embedding: 32, lstm: 64, dense: 128 },
-            schedule: recipe::falling(8, 1e-2, pairs),
+            schedule: recipe::linear_decay(8, 1e-2, pairs),
             passwords: (pairs as usize / 20).clamp(1, 200),
             draws: 900,
         }
@@ -56,9 +56,9 @@ impl<'a> Teacher<'a> {
     /// The network that a default mixture's experts share. Other models choose among other things
     /// than the student does, so their probabilities cannot be its targets.
     pub fn of(model: &'a Model) -> Option<Self> {
-        match &model.mixture()?.members {
-            Members::Heads(network, _) => Some(Self(network)),
-            Members::Networks(..) => None,
+        match &model.mixture()?.experts {
+            Experts::Heads(network, _) => Some(Self(network)),
+            Experts::Networks(..) => None,
         }
     }
 }
@@ -72,19 +72,19 @@ pub fn distil(
 ) -> Result<Vec<u8>, Error> {
     pairs.check()?;
     let (held_out, rest) = pairs.hold_out(run.seed);
-    let course = Course {
+    let trainer = Trainer {
         run,
         name: "student",
         schedule: recipe.schedule,
         dropout: 0.0,
-        lanes: run.device.lanes(),
+        workers: run.device.workers(),
         pairs: &rest,
         held_out: &held_out,
     };
-    run.progress.begin("Distilling", course.steps());
-    let (layers, goal) = (cursor::Layers::new(recipe.sizes), Goal::Imitate(teacher.0));
+    run.progress.begin("Distilling", trainer.steps());
+    let (layers, mode) = (cursor::Layers::new(recipe.sizes), Mode::Distil(teacher.0));
     let start = layers.layout.initial(run.seed);
-    let weights = course.teach(&start, &|part, sum| layers.backward(goal, part, sum))?;
+    let weights = trainer.train(&start, &|shard, sum| layers.backward(mode, shard, sum))?;
     let student = cursor::Network::new(run.device, recipe.sizes, weights).quantise();
     run.device.status()?;
     let ranks = calibrate(run, recipe, &student, pairs);
@@ -118,13 +118,13 @@ fn calibrate(
 }
 
 /// One draw in progress.
-struct Walk {
-    draft: Draft,
+struct Sample {
+    hypothesis: Hypothesis,
     row: usize,
     /// Which of the [`POWERS`] it is drawn under.
     power: usize,
     /// Its probability so far under each. The first is the model's own.
-    chances: [f64; POWERS.len()],
+    probabilities: [f64; POWERS.len()],
 }
 
 /// For one old password, the rank of a path at each number of bits: two, for the old password and
@@ -134,35 +134,37 @@ pub(super) fn ranks_by_bits(
     draws: usize,
     rng: &mut impl rand::Rng,
 ) -> [f64; BITS] {
-    let start = |draw: usize| Walk {
-        draft: Draft::default(),
+    let start = |draw: usize| Sample {
+        hypothesis: Hypothesis::default(),
         row: 0,
         power: draw % POWERS.len(),
-        chances: [1.0; POWERS.len()],
+        probabilities: [1.0; POWERS.len()],
     };
-    let (mut walks, mut rows, mut ranks) = (Vec::from_iter((0..draws).map(start)), 1, [2.0; BITS]);
-    while !walks.is_empty() {
+    let (mut samples, mut rows, mut ranks) =
+        (Vec::from_iter((0..draws).map(start)), 1, [2.0; BITS]);
+    while !samples.is_empty() {
         let (mut steps, all) = (Vec::new(), decoder.probabilities());
         let choices = all.len() / rows;
-        walks.retain_mut(|walk| {
-            let row = &all[walk.row * choices..][..choices];
+        samples.retain_mut(|sample| {
+            let row = &all[sample.row * choices..][..choices];
             let raised = POWERS.map(|power| Vec::from_iter(row.iter().map(|p| p.powf(power))));
-            let Ok(odds) = WeightedIndex::new(&raised[walk.power]) else { return false };
+            let Ok(odds) = WeightedIndex::new(&raised[sample.power]) else { return false };
             let choice = odds.sample(rng);
-            for (chance, odds) in walk.chances.iter_mut().zip(&raised) {
-                *chance *= f64::from(odds[choice] / odds.iter().sum::<f32>());
+            for (probability, odds) in sample.probabilities.iter_mut().zip(&raised) {
+                *probability *= f64::from(odds[choice] / odds.iter().sum::<f32>());
             }
-            match decoder.follow(&walk.draft, choice) {
-                Some(Next::Open(draft, token)) => {
-                    let parent = std::mem::replace(&mut walk.row, steps.len()) as u32;
-                    walk.draft = draft.clone();
-                    steps.push(Step { parent, choice, token, draft });
+            match decoder.follow(&sample.hypothesis, choice) {
+                Some(Extension::Open(hypothesis, token)) => {
+                    let parent = std::mem::replace(&mut sample.row, steps.len()) as u32;
+                    sample.hypothesis = hypothesis.clone();
+                    steps.push(Step { parent, choice, token, hypothesis });
                     return true;
                 }
-                Some(Next::Finished(_)) => {
-                    let paths =
-                        POWERS.len() as f64 / (draws as f64 * walk.chances.iter().sum::<f64>());
-                    let rarer = ranks.iter_mut().skip((-walk.chances[0].log2()).ceil() as usize);
+                Some(Extension::Finished(_)) => {
+                    let paths = POWERS.len() as f64
+                        / (draws as f64 * sample.probabilities.iter().sum::<f64>());
+                    let rarer =
+                        ranks.iter_mut().skip((-sample.probabilities[0].log2()).ceil() as usize);
                     rarer.for_each(|rank| *rank += paths);
                 }
                 None => {}

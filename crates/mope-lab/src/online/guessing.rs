@@ -1,17 +1,15 @@
 //! A model's guesses for any old password, and where a new one stands among them.
 
+use mope_core::alphabet;
 use mope_core::tweak::path::{self, MAX_EDITS};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::MAX_LENGTH;
-use super::search::{Search, Tweaker};
-use crate::evaluation::Guess;
+use super::search::{Guesser, Search};
 
 /// The most guesses for one password. An online attacker gets far fewer.
-pub const MOST_GUESSES: usize = 10_000;
-/// The largest budget in an evaluation is ten to this power.
-pub const DECADES: u32 = 3;
+pub const MAX_GUESSES: usize = 10_000;
 
 /// Guess number `n` tends to have about this probability over `n`, so the first floor often does.
 const FIRST_FLOOR: f32 = 0.012;
@@ -23,12 +21,12 @@ const MIDDLE: u8 = 0xff;
 
 /// A password as a model reads it, with a byte of its own for each character outside the alphabet,
 /// and one for the middle of a long password.
-struct Spelling<'a> {
+struct ModelInput<'a> {
     bytes: Vec<u8>,
     stand_ins: FxHashMap<u8, &'a str>,
 }
 
-impl<'a> Spelling<'a> {
+impl<'a> ModelInput<'a> {
     fn new(password: &'a str) -> Self {
         let start = |(at, _): (usize, char)| at;
         let mut cuts: Vec<_> = password.char_indices().map(start).chain([password.len()]).collect();
@@ -39,7 +37,7 @@ impl<'a> Spelling<'a> {
         let byte = |(place, cut): (u8, &[usize])| {
             let part = &password[cut[0]..cut[1]];
             let stand_in = match part.as_bytes() {
-                &[character @ b' '..=b'~'] => return character,
+                &[character] if alphabet::covers(&[character]) => return character,
                 _ if part.chars().nth(1).is_some() => MIDDLE,
                 _ => FIRST_STAND_IN + place,
             };
@@ -64,39 +62,39 @@ impl<'a> Spelling<'a> {
 }
 
 /// Up to `count` distinct guesses at what `old` became: itself, and then the likeliest first.
-pub fn guesses(model: &dyn Tweaker, old: &str, count: usize) -> Vec<String> {
-    let (spelling, count) = (Spelling::new(old), count.min(MOST_GUESSES));
+pub fn guesses(model: &dyn Guesser, old: &str, count: usize) -> Vec<String> {
+    let (input, count) = (ModelInput::new(old), count.min(MAX_GUESSES));
     let mut floor = FIRST_FLOOR / count.max(1) as f32;
     loop {
-        let mut search = Search::new(&spelling.bytes, floor, 2 * count.max(1_000));
+        let mut search = Search::new(&input.bytes, floor, 2 * count.max(1_000));
         model.propose(&mut search);
         let mut found: Vec<_> = search.found.into_iter().collect();
         found.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-        let tweaks = found.iter().filter_map(|(text, _)| spelling.restore(text));
+        let tweaks = found.iter().filter_map(|(text, _)| input.restore(text));
         let mut seen = rustc_hash::FxHashSet::default();
         let all = [old.to_owned()].into_iter().chain(tweaks).filter(|it| seen.insert(it.clone()));
         let listed: Vec<_> = all.take(count).collect();
-        if listed.len() == count || !search.floored || floor < LOWEST_FLOOR {
+        if listed.len() == count || !search.pruned || floor < LOWEST_FLOOR {
             return listed;
         }
         floor *= (0.5 * (listed.len() as f32 / count as f32).powi(2)).max(0.02);
     }
 }
 
-/// The guess number of each pair's new password, if it is within ten to the power [`DECADES`].
-pub fn ranks(model: &dyn Tweaker, pairs: &[(String, String)]) -> Vec<Option<Guess>> {
+/// The guess number of each pair's new password, if it is within `budget`.
+pub fn ranks(model: &dyn Guesser, pairs: &[(String, String)], budget: usize) -> Vec<Option<usize>> {
     let mut order: Vec<_> = (0..pairs.len()).collect();
     order.sort_unstable_by_key(|&at| &pairs[at].0);
     let groups = order.par_chunk_by(|&a, &b| pairs[a].0 == pairs[b].0);
     let found: Vec<_> = groups
         .flat_map_iter(|group| {
-            let listed = guesses(model, &pairs[group[0]].0, 10_usize.pow(DECADES));
+            let listed = guesses(model, &pairs[group[0]].0, budget);
             group.iter().map(move |&at| (at, listed.iter().position(|it| *it == pairs[at].1)))
         })
         .collect();
     let mut ranks = vec![None; pairs.len()];
     for (at, place) in found {
-        ranks[at] = place.map(|place| Guess::exact((place as f64 + 1.0).log10()));
+        ranks[at] = place.map(|place| place + 1);
     }
     ranks
 }

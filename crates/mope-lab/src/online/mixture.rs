@@ -1,14 +1,15 @@
 //! Experts for clusters of old passwords, under the centre-distance gate (Algorithm 3).
 
-use super::search::{Search, Tweaker};
-use super::{cursor, pass2path};
-use crate::structure::{Clusters, Shape};
+use super::baselines::pass2path;
+use super::cursor;
+use super::search::{Guesser, Search};
+use crate::cluster::{Clusters, Structure};
 
 /// The paper's beam is for 1,000 guesses, for which [`guesses`](super::guesses) allows this width.
 const WIDTH_FOR_A_THOUSAND: usize = 2_000;
 
 /// The base model, and then an expert for each cluster.
-pub(super) enum Members {
+pub(super) enum Experts {
     /// Output layers over one cursor network.
     Heads(Box<cursor::Network>, Vec<cursor::Head>),
     /// Whole networks, each searched with a beam of this width.
@@ -19,7 +20,7 @@ pub(super) enum Members {
 pub struct Mixture {
     pub(super) clusters: Clusters,
     pub(super) beta: f32,
-    pub(super) members: Members,
+    pub(super) experts: Experts,
 }
 
 impl Mixture {
@@ -34,19 +35,19 @@ impl Mixture {
     }
 
     /// One cluster's expert on its own, or for `None` the base model.
-    pub fn alone(&self, cluster: Option<usize>) -> impl Tweaker + '_ {
-        Alone(&self.members, cluster.map_or(0, |cluster| cluster + 1))
+    pub fn single_expert(&self, cluster: Option<usize>) -> impl Guesser + '_ {
+        SingleExpert(&self.experts, cluster.map_or(0, |cluster| cluster + 1))
     }
 
     /// The members that the gate keeps for a password, with their weights.
     pub(super) fn gate(&self, old: &[u8]) -> Vec<(usize, f32)> {
         let mut weights = vec![0.0; self.clusters.count()];
-        self.clusters.gate(&[Shape::of(old)], self.beta, &mut weights);
+        self.clusters.gate(&[Structure::of(old)], self.beta, &mut weights);
         (1..).zip(weights).filter(|&(_, weight)| weight > 0.0).collect()
     }
 }
 
-impl Members {
+impl Experts {
     fn propose(&self, weighted: &[(usize, f32)], search: &mut Search) {
         match self {
             Self::Heads(network, heads) => {
@@ -67,15 +68,15 @@ impl Members {
     }
 }
 
-impl Tweaker for Mixture {
+impl Guesser for Mixture {
     fn propose(&self, search: &mut Search) {
-        self.members.propose(&self.gate(search.old), search);
+        self.experts.propose(&self.gate(search.old), search);
     }
 }
 
-struct Alone<'a>(&'a Members, usize);
+struct SingleExpert<'a>(&'a Experts, usize);
 
-impl Tweaker for Alone<'_> {
+impl Guesser for SingleExpert<'_> {
     fn propose(&self, search: &mut Search) {
         self.0.propose(&[(self.1, 1.0)], search);
     }

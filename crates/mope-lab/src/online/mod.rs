@@ -3,30 +3,30 @@
 //! Inside this module a password is bytes of printable ASCII. Any other byte stands for something
 //! that a model can keep or remove but not write.
 
+mod baselines;
 mod cursor;
 pub mod distil;
 mod guessing;
-mod lesson;
+mod kind;
 mod mixture;
 mod model;
 mod pairs;
-mod pass2path;
-mod passbert;
 mod recipe;
 mod search;
-mod stack;
-mod targuess;
+mod stacked_lstm;
 #[cfg(test)]
 mod tests;
 mod train;
+mod trainer;
 
-pub use cursor::CursorSizes;
-pub use guessing::{DECADES, MOST_GUESSES, guesses, ranks, too_distant};
-pub use mixture::Mixture;
-pub use model::{Kind, Model, Origin};
-pub use pairs::{LeftOut, MAX_LENGTH, Pair, Pairs};
-pub use passbert::BertSizes;
-pub use recipe::{Architecture, Experts, Recipe};
-pub use search::Tweaker;
-pub use stack::StackSizes;
-pub use train::train;
+pub use self::baselines::passbert::BertSizes;
+pub use self::cursor::CursorSizes;
+pub use self::guessing::{MAX_GUESSES, guesses, ranks, too_distant};
+pub use self::kind::Kind;
+pub use self::mixture::Mixture;
+pub use self::model::{Model, Origin};
+pub use self::pairs::{LeftOut, MAX_LENGTH, Pair, Pairs};
+pub use self::recipe::{Architecture, ExpertSettings, Recipe};
+pub use self::search::Guesser;
+pub use self::stacked_lstm::LstmSizes;
+pub use self::train::train;

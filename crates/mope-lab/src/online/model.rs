@@ -7,54 +7,16 @@ use mope_core::tweak::moves::MOVES;
 use mope_nn::Device;
 use serde::{Deserialize, Serialize};
 
-use super::mixture::{Members, Mixture};
-use super::pass2path::{self, Units, Vocabulary};
-use super::search::{Search, Tweaker};
-use super::targuess::TarGuess;
-use super::{Architecture, Pairs, cursor, passbert};
-use crate::network::{read_weights, write_weights};
-use crate::structure::Clusters;
-use crate::training::Run;
+use super::baselines::pass2path::{self, Units, Vocabulary};
+use super::baselines::passbert;
+use super::baselines::targuess::TarGuess;
+use super::mixture::{Experts, Mixture};
+use super::search::{Guesser, Search};
+use super::{Architecture, Kind, Pairs, cursor};
+use crate::cluster::Clusters;
+use crate::train::{Run, read_weights, write_weights};
 
 const NETWORK: &str = "network";
-
-/// The kinds of online model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    /// A mixture of experts.
-    Mope,
-    /// One LSTM encoder-decoder (Pal et al., 2019).
-    Pass2path,
-    /// A transformer (Xu et al., 2023).
-    Passbert,
-    /// Counts of rules (Wang et al., 2016).
-    Targuess,
-}
-
-impl Kind {
-    /// Every kind.
-    pub const ALL: [Self; 4] = [Self::Mope, Self::Pass2path, Self::Passbert, Self::Targuess];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Mope => "mope",
-            Self::Pass2path => "pass2path",
-            Self::Passbert => "passbert",
-            Self::Targuess => "targuess",
-        }
-    }
-
-    /// Its name in a file, which no offline kind has.
-    fn in_file(self) -> String {
-        format!("online-{}", self.name())
-    }
-
-    /// The kind of online model in a file, if it holds one.
-    pub fn of(file: &ModelFile) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.in_file() == file.kind())
-    }
-}
 
 /// How a model was made. Nothing depends on it, so its recipe may change shape between releases.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,7 +31,7 @@ pub struct Origin {
 
 impl Origin {
     pub(super) fn new(run: &Run, pairs: &Pairs, recipe: &impl Serialize) -> Self {
-        Self { pairs: pairs.total(), seed: run.seed, recipe: crate::training::record(recipe) }
+        Self { pairs: pairs.total(), seed: run.seed, recipe: crate::train::record(recipe) }
     }
 }
 
@@ -94,7 +56,7 @@ pub struct Model {
     pub origin: Origin,
 }
 
-impl Tweaker for Model {
+impl Guesser for Model {
     fn propose(&self, search: &mut Search) {
         match &self.body {
             Body::Mixture(mixture) => mixture.propose(search),
@@ -111,6 +73,9 @@ fn member(index: usize) -> String {
 }
 
 impl Model {
+    /// What an error calls this kind of file.
+    pub(crate) const WANTED: &str = "a model from `mope train online`";
+
     /// Its mixture, if it is one.
     pub fn mixture(&self) -> Option<&Mixture> {
         if let Body::Mixture(mixture) = &self.body { Some(mixture) } else { None }
@@ -119,9 +84,9 @@ impl Model {
     /// Its network and sizes.
     pub fn architecture(&self) -> Architecture {
         match &self.body {
-            Body::Mixture(mixture) => match mixture.members {
-                Members::Heads(ref network, _) => Architecture::Cursor(network.sizes),
-                Members::Networks(ref all, beam) => {
+            Body::Mixture(mixture) => match mixture.experts {
+                Experts::Heads(ref network, _) => Architecture::Cursor(network.sizes),
+                Experts::Networks(ref all, beam) => {
                     Architecture::Edits { sizes: all[0].layers.sizes, beam }
                 }
             },
@@ -145,8 +110,8 @@ impl Model {
         match &self.body {
             Body::Mixture(mixture) => {
                 mixture.clusters.write(&mut writer);
-                match &mixture.members {
-                    Members::Heads(network, heads) => {
+                match &mixture.experts {
+                    Experts::Heads(network, heads) => {
                         write_weights(
                             &mut writer,
                             NETWORK,
@@ -161,7 +126,7 @@ impl Model {
                             );
                         }
                     }
-                    Members::Networks(networks, _) => write_flat(&mut writer, networks),
+                    Experts::Networks(networks, _) => write_flat(&mut writer, networks),
                 }
             }
             Body::Pass2path(network) => write_flat(&mut writer, std::slice::from_ref(network)),
@@ -176,17 +141,16 @@ impl Model {
 
     /// Reads a model file, and puts its networks on a device.
     pub fn read(file: &ModelFile, device: &'static dyn Device) -> Result<Self, Error> {
-        let kind =
-            Kind::of(file).ok_or_else(|| file.wrong_kind("a model from `mope train online`"))?;
+        let kind = Kind::of(file).ok_or_else(|| file.wrong_kind(Self::WANTED))?;
         let Settings { architecture, beta, origin } = file.settings()?;
-        if !architecture.is_sound() || architecture.kind() != kind {
+        if !architecture.is_valid() || architecture.kind() != kind {
             return Err(Error::malformed("architecture"));
         }
-        let mixture = |members: &dyn Fn(usize) -> Result<Members, Error>| {
+        let mixture = |read_experts: &dyn Fn(usize) -> Result<Experts, Error>| {
             let beta = beta.filter(|&beta| beta >= 1.0).ok_or_else(|| Error::malformed("gate"))?;
             let clusters = Clusters::read(file)?;
-            let members = members(clusters.count())?;
-            Ok(Body::Mixture(Box::new(Mixture { clusters, beta, members })))
+            let experts = read_experts(clusters.count())?;
+            Ok(Body::Mixture(Box::new(Mixture { clusters, beta, experts })))
         };
         let read_flat = |sizes, units, experts: usize| {
             let layers = Arc::new(pass2path::Layers::new(sizes, Vocabulary::read(file, units)?));
@@ -204,10 +168,10 @@ impl Model {
                 for index in 1..=experts {
                     heads.push(network.head(&file.get(&member(index), &[sizes.dense + 1, MOVES])?));
                 }
-                Ok(Members::Heads(network.into(), heads))
+                Ok(Experts::Heads(network.into(), heads))
             })?,
             Architecture::Edits { sizes, beam } => mixture(&|experts| {
-                Ok(Members::Networks(read_flat(sizes, Units::Characters, experts)?, beam))
+                Ok(Experts::Networks(read_flat(sizes, Units::Characters, experts)?, beam))
             })?,
             Architecture::Pass2path(sizes) => {
                 Body::Pass2path(read_flat(sizes, Units::KeyPresses, 0)?.remove(0).into())

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BertSizes, CursorSizes, Kind, StackSizes};
-use crate::structure::Clustering;
-use crate::training::{Decay, Schedule};
+use super::{BertSizes, CursorSizes, Kind, LstmSizes};
+use crate::cluster::Clustering;
+use crate::train::{Decay, Schedule};
 
 /// The paper's β for the online gate.
 const BETA: f32 = 2.5;
@@ -19,12 +19,12 @@ pub enum Architecture {
     Edits {
         /// The encoder's and the decoder's sizes.
         #[serde(flatten)]
-        sizes: StackSizes,
+        sizes: LstmSizes,
         /// The width of each expert's beam for 1,000 guesses.
         beam: usize,
     },
     /// The same over key presses, without experts.
-    Pass2path(StackSizes),
+    Pass2path(LstmSizes),
     /// A transformer that labels each character.
     Passbert(BertSizes),
     /// No network, but counts of rules.
@@ -42,12 +42,12 @@ impl Architecture {
         }
     }
 
-    pub(super) fn is_sound(self) -> bool {
+    pub(super) fn is_valid(self) -> bool {
         match self {
-            Self::Cursor(sizes) => sizes.are_sound(),
-            Self::Edits { sizes, beam } => sizes.are_sound() && (1..=10_000).contains(&beam),
-            Self::Pass2path(sizes) => sizes.are_sound(),
-            Self::Passbert(sizes) => sizes.are_sound(),
+            Self::Cursor(sizes) => sizes.are_valid(),
+            Self::Edits { sizes, beam } => sizes.are_valid() && (1..=10_000).contains(&beam),
+            Self::Pass2path(sizes) => sizes.are_valid(),
+            Self::Passbert(sizes) => sizes.are_valid(),
             Self::Targuess => true,
         }
     }
@@ -55,7 +55,7 @@ impl Architecture {
 
 /// How a mixture gets its experts.
 #[derive(Clone, Debug, Serialize)]
-pub struct Experts {
+pub struct ExpertSettings {
     /// The choice of their number.
     pub clustering: Clustering,
     /// Each one's schedule.
@@ -78,13 +78,13 @@ pub struct Recipe {
     /// PassBERT's schedule on masked passwords, which comes first.
     pub masking: Schedule,
     /// A mixture's experts.
-    pub experts: Experts,
+    pub experts: ExpertSettings,
 }
 
 impl Recipe {
     /// The paper's (sections IV-A and IV-C).
     pub fn paper(kind: Kind) -> Self {
-        let sizes = StackSizes { embedding: 256, lstm: 256, layers: 3 };
+        let sizes = LstmSizes { embedding: 256, lstm: 256, layers: 3 };
         let bert = BertSizes { layers: 4, width: 256, heads: 2, feed_forward: 512 };
         // The paper gives no rate for its mixture, and no epochs or dropout for PassBERT.
         let (architecture, rate, dropout) = match kind {
@@ -99,7 +99,7 @@ impl Recipe {
             dropout,
             hold_out: false,
             masking: Schedule::constant(5, 128, 1e-4),
-            experts: Experts {
+            experts: ExpertSettings {
                 clustering: Clustering::paper(0.5),
                 tuning: Schedule::constant(10, 128, 1e-4),
                 beta: BETA,
@@ -119,7 +119,7 @@ impl Recipe {
 
     /// The best that we have measured, for this many pairs. Each network gets about the same time.
     pub fn best(kind: Kind, pairs: u64) -> Self {
-        let sizes = StackSizes { embedding: 48, lstm: 144, layers: 1 };
+        let sizes = LstmSizes { embedding: 48, lstm: 144, layers: 1 };
         let bert = BertSizes { layers: 2, width: 64, heads: 2, feed_forward: 128 };
         let cursor = CursorSizes { embedding: 32, lstm: 112, dense: 128 };
         let (architecture, epochs, rate, dropout) = match kind {
@@ -128,14 +128,14 @@ impl Recipe {
             Kind::Passbert => (Architecture::Passbert(bert), 10, 5e-3, 0.0),
             Kind::Targuess => (Architecture::Targuess, 1, 0.0, 0.0),
         };
-        let tuning = Schedule { weight_decay: 0.0, ..falling(1, 5e-4, pairs) };
+        let tuning = Schedule { weight_decay: 0.0, ..linear_decay(1, 5e-4, pairs) };
         Self {
             architecture,
-            schedule: falling(epochs, rate, pairs),
+            schedule: linear_decay(epochs, rate, pairs),
             dropout,
             hold_out: true,
-            masking: falling(1, 3e-3, pairs),
-            experts: Experts {
+            masking: linear_decay(1, 3e-3, pairs),
+            experts: ExpertSettings {
                 clustering: Clustering { candidates: vec![8, 12, 16], threshold: 0.5 },
                 tuning: Schedule { epochs: 1, ..tuning },
                 beta: BETA,
@@ -145,7 +145,7 @@ impl Recipe {
 }
 
 /// A decaying schedule of about `epochs` for 100,000 pairs: more for fewer, and fewer for more.
-pub(super) fn falling(epochs: u32, rate: f32, pairs: u64) -> Schedule {
+pub(super) fn linear_decay(epochs: u32, rate: f32, pairs: u64) -> Schedule {
     let scale = (1e5 / pairs.max(1) as f64).powf(0.3).min(4.0);
     let epochs = (f64::from(epochs) * scale).round().max(1.0) as u32;
     let batch = (pairs / 50).clamp(16, 256) as u32;

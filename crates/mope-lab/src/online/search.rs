@@ -9,15 +9,15 @@ use rustc_hash::FxHashMap;
 
 /// Products stop after this many texts for each path that a beam could keep. Only a model whose
 /// choices are all about as likely gets there, or one whose texts are nearly all too distant.
-const TEXTS_A_PATH: usize = 100;
+const TEXTS_PER_PATH: usize = 100;
 
 /// A model of how passwords change.
-pub trait Tweaker: Send + Sync {
+pub trait Guesser: Send + Sync {
     /// Adds the candidates whose paths reach the search's floor.
     fn propose(&self, search: &mut Search);
 }
 
-impl<T: Tweaker> Tweaker for &T {
+impl<T: Guesser> Guesser for &T {
     fn propose(&self, search: &mut Search) {
         (**self).propose(search);
     }
@@ -31,7 +31,7 @@ pub struct Search<'a> {
     /// The most unfinished paths that a beam keeps.
     pub(super) width: usize,
     /// Whether a lower floor could find more.
-    pub(super) floored: bool,
+    pub(super) pruned: bool,
     pub(super) found: FxHashMap<Vec<u8>, f64>,
     /// The texts that products have made.
     filled: usize,
@@ -39,23 +39,23 @@ pub struct Search<'a> {
 
 /// An unfinished path.
 #[derive(Clone, Default)]
-pub(super) struct Draft {
+pub(super) struct Hypothesis {
     pub edits: Vec<Edit<u8>>,
     /// The first character of the old password that has not been dealt with.
     pub cursor: usize,
 }
 
-impl Draft {
+impl Hypothesis {
     pub fn with(&self, edit: Edit<u8>) -> Self {
         let edits = self.edits.iter().copied().chain([edit]).collect();
         Self { edits, cursor: edit.at + edit.change.consumed() }
     }
 }
 
-/// What a choice makes of a [`Draft`].
-pub(super) enum Next {
+/// What a choice makes of a [`Hypothesis`].
+pub(super) enum Extension {
     /// It goes on, and the decoder reads this token.
-    Open(Draft, u32),
+    Open(Hypothesis, u32),
     /// It ends in this password.
     Finished(Vec<u8>),
 }
@@ -66,7 +66,7 @@ pub(super) struct Step {
     pub parent: u32,
     pub choice: usize,
     pub token: u32,
-    pub draft: Draft,
+    pub hypothesis: Hypothesis,
 }
 
 /// A network that is working on one old password, with a row for each path. It starts with one row.
@@ -75,7 +75,7 @@ pub(super) trait Decoder {
     fn probabilities(&self) -> &[f32];
 
     /// Where a choice leads, if it is possible.
-    fn follow(&self, draft: &Draft, choice: usize) -> Option<Next>;
+    fn follow(&self, hypothesis: &Hypothesis, choice: usize) -> Option<Extension>;
 
     /// Makes these the rows. Siblings are adjacent.
     fn advance(&mut self, steps: &[Step]);
@@ -86,7 +86,7 @@ pub(super) type Slot = Vec<(Vec<u8>, f32)>;
 
 impl<'a> Search<'a> {
     pub(super) fn new(old: &'a [u8], floor: f32, width: usize) -> Self {
-        Self { old, floor, width, floored: false, found: FxHashMap::default(), filled: 0 }
+        Self { old, floor, width, pruned: false, found: FxHashMap::default(), filled: 0 }
     }
 
     /// Paths that give the same text add up. What is more than four edits away is dropped, so that
@@ -104,28 +104,29 @@ impl<'a> Search<'a> {
 
     /// Whether a path reaches the floor.
     pub(super) fn admits(&mut self, probability: f32) -> bool {
-        self.floored |= probability > 0.0 && probability <= self.floor;
+        self.pruned |= probability > 0.0 && probability <= self.floor;
         probability > self.floor
     }
 
     /// Beam search, a choice at a time.
     pub(super) fn beam(&mut self, decoder: &mut dyn Decoder) {
-        let mut paths = vec![(1.0, Draft::default())];
+        let mut paths = vec![(1.0, Hypothesis::default())];
         loop {
             let (mut children, mut least) = (Vec::new(), 0.0);
             let rows = decoder.probabilities();
             let rows = rows.chunks_exact(rows.len() / paths.len());
-            for (parent, ((so_far, draft), row)) in (0..).zip(paths.iter().zip(rows)) {
-                for (choice, chance) in row.iter().enumerate() {
-                    let probability = so_far * chance;
+            for (parent, ((so_far, hypothesis), row)) in (0..).zip(paths.iter().zip(rows)) {
+                for (choice, conditional) in row.iter().enumerate() {
+                    let probability = so_far * conditional;
                     if !self.admits(probability) || probability < least {
                         continue;
                     }
-                    match decoder.follow(draft, choice) {
-                        Some(Next::Open(draft, token)) => {
-                            children.push((probability, Step { parent, choice, token, draft }));
+                    match decoder.follow(hypothesis, choice) {
+                        Some(Extension::Open(hypothesis, token)) => {
+                            children
+                                .push((probability, Step { parent, choice, token, hypothesis }));
                         }
-                        Some(Next::Finished(text)) => self.add(text, probability.into()),
+                        Some(Extension::Finished(text)) => self.add(text, probability.into()),
                         None => {}
                     }
                 }
@@ -140,7 +141,8 @@ impl<'a> Search<'a> {
             children.sort_unstable_by_key(|(_, step)| (step.parent, step.choice));
             let (probabilities, steps): (Vec<_>, Vec<_>) = children.into_iter().unzip();
             decoder.advance(&steps);
-            paths = probabilities.into_iter().zip(steps.into_iter().map(|it| it.draft)).collect();
+            paths =
+                probabilities.into_iter().zip(steps.into_iter().map(|it| it.hypothesis)).collect();
         }
     }
 
@@ -160,14 +162,14 @@ impl<'a> Search<'a> {
             return self.add(text.clone(), so_far.into());
         };
         let length = text.len();
-        for (part, chance) in *slot {
-            if self.filled / TEXTS_A_PATH > self.width
-                || !self.admits(so_far * chance * best_after[0])
+        for (part, probability) in *slot {
+            if self.filled / TEXTS_PER_PATH > self.width
+                || !self.admits(so_far * probability * best_after[0])
             {
                 break;
             }
             text.extend(part);
-            self.fill(rest, &best_after[1..], text, so_far * chance);
+            self.fill(rest, &best_after[1..], text, so_far * probability);
             text.truncate(length);
         }
     }

@@ -1,18 +1,19 @@
 use mope_core::file::ModelFile;
 use mope_core::tweak::TweakModel;
 use mope_core::tweak::path::{self, Change, Edit, MAX_EDITS};
-use mope_nn::{Cpu, Device, Learner, Pace};
+use mope_nn::{Cpu, Device, Optimizer, OptimizerSettings};
 use rustc_hash::FxHashMap;
 
-use super::cursor::{self, Goal, IntegerDecoder};
-use super::lesson::{Backward, Course, Noise, Part};
-use super::mixture::Members;
-use super::pass2path::{self, Units, Vocabulary};
+use super::baselines::pass2path::{self, Units, Vocabulary};
+use super::baselines::passbert;
+use super::cursor::{self, IntegerDecoder, Mode};
+use super::mixture::Experts;
 use super::search::Search;
+use super::trainer::{Backward, DropoutMasks, Shard, Trainer};
 use super::*;
-use crate::training::{Lesson, Run, Schedule, rng};
+use crate::train::{Objective, Run, Schedule, rng};
 
-const STACK: StackSizes = StackSizes { embedding: 8, lstm: 16, layers: 2 };
+const STACK: LstmSizes = LstmSizes { embedding: 8, lstm: 16, layers: 2 };
 const CURSOR: CursorSizes = CursorSizes { embedding: 8, lstm: 16, dense: 24 };
 const BERT: BertSizes = BertSizes { layers: 1, width: 16, heads: 2, feed_forward: 16 };
 const ARCHITECTURES: [Architecture; 5] = [
@@ -22,10 +23,6 @@ const ARCHITECTURES: [Architecture; 5] = [
     Architecture::Passbert(BERT),
     Architecture::Targuess,
 ];
-
-fn pairs_of(texts: &[(String, String)]) -> Pairs {
-    Pairs::usable(texts.iter().map(|(old, new)| (&**old, &**new))).0
-}
 
 /// Invented habits: a word gets `!` or a capital, and a last `7` becomes `8` or goes.
 fn habits() -> Pairs {
@@ -38,7 +35,7 @@ fn habits() -> Pairs {
         texts.extend(vec![(format!("{word}7"), format!("{word}8")); 4]);
         texts.push((format!("{word}7"), word));
     }
-    pairs_of(&texts)
+    Pairs::usable(&texts).0
 }
 
 fn trained(architecture: Architecture, pairs: &Pairs) -> Model {
@@ -47,7 +44,7 @@ fn trained(architecture: Architecture, pairs: &Pairs) -> Model {
     train(&Run::quiet(1), &recipe.with_epochs(Some(15)), pairs).unwrap()
 }
 
-fn found(model: &dyn Tweaker, old: &str, floor: f32, width: usize) -> FxHashMap<Vec<u8>, f64> {
+fn found(model: &dyn Guesser, old: &str, floor: f32, width: usize) -> FxHashMap<Vec<u8>, f64> {
     let mut search = Search::new(old.as_bytes(), floor, width);
     model.propose(&mut search);
     search.found
@@ -64,9 +61,9 @@ fn what_cannot_be_learned_is_counted() {
         ("ä", "ä1"),
         (&long, &long[1..]),
     ];
-    let (pairs, left_out) = Pairs::usable(texts);
+    let (pairs, left_out) = Pairs::usable(&texts);
     assert_eq!((pairs.total(), pairs.distinct().len(), pairs.sample(1, 1).total()), (2, 1, 1));
-    assert_eq!(left_out, LeftOut { distant: 1, identical: 1, long: 1, foreign: 1 });
+    assert_eq!(left_out, LeftOut { lines: 6, distant: 1, identical: 1, long: 1, non_ascii: 1 });
     assert!(pairs.check().is_err());
 }
 
@@ -86,9 +83,8 @@ fn every_kind_learns_the_habits_and_survives_its_file() {
         assert!(guesses(&model, &long, 200).iter().all(|guess| !too_distant(&long, guess)));
 
         let test = [("mank", "mank"), ("mank", "mank!!!!!"), ("mank", "mank!")];
-        let ranks = ranks(&model, &test.map(|(old, new)| (old.to_owned(), new.to_owned())));
-        let ranks = ranks.iter().map(|rank| rank.map(|rank| rank.log10));
-        assert!(ranks.eq([Some(0.0), None, Some(2_f64.log10())]));
+        let test = test.map(|(old, new)| (old.to_owned(), new.to_owned()));
+        assert_eq!(ranks(&model, &test, 1_000), [Some(1), None, Some(2)]);
     }
 }
 
@@ -113,13 +109,13 @@ fn every_path(old: &[u8], characters: &[u8], path: Vec<Edit<u8>>) -> Vec<Vec<Edi
 
 /// A path's probability by the training code, which shares nothing with the search but the weights.
 fn by_training(backward: &Backward, weights: &[f32], pair: &Pair) -> f64 {
-    let part = Part {
+    let shard = Shard {
         device: &Cpu,
         weights: &Cpu.upload(weights, weights.len()),
         pairs: &[(pair, 1.0)],
-        noise: Noise::none(),
+        masks: DropoutMasks::none(),
     };
-    (-backward(part, &mut Cpu.zeros(1, weights.len()))).exp()
+    (-backward(shard, &mut Cpu.zeros(1, weights.len()))).exp()
 }
 
 #[test]
@@ -130,27 +126,29 @@ fn a_wide_beam_agrees_with_exhaustive_search() {
     let texts: Vec<_> = texts.skip(1).collect();
     let neighbours =
         |old: &String| Vec::from_iter(texts.iter().map(|new| (old.clone(), new.clone())));
-    let pairs =
-        pairs_of(&Vec::from_iter(texts.iter().filter(|it| it.len() <= 3).flat_map(neighbours)));
+    let pairs = Pairs::usable(&Vec::from_iter(
+        texts.iter().filter(|it| it.len() <= 3).flat_map(neighbours),
+    ))
+    .0;
 
     let (old, wide) = ("a1", Architecture::Edits { sizes: STACK, beam: 10_000 });
     let idle = |edit: &Edit<u8>| matches!(edit.change, Change::Replace(new) if new == old.as_bytes()[edit.at]);
     for architecture in [Architecture::Cursor(CURSOR), wide] {
         let model = trained(architecture, &pairs);
         let mixture = model.mixture().unwrap();
-        let by_member = |member: usize, pair: &Pair| match &mixture.members {
+        let by_member = |member: usize, pair: &Pair| match &mixture.experts {
             // A cursor cannot replace a character by itself.
-            Members::Heads(..) if pair.path.iter().any(idle) => 0.0,
-            Members::Heads(network, heads) => {
+            Experts::Heads(..) if pair.path.iter().any(idle) => 0.0,
+            Experts::Heads(network, heads) => {
                 let trunk = &network.weights[..network.weights.len() - heads[0].weights.len()];
                 let backward: &Backward =
-                    &|part, sum| network.layers.backward(Goal::Head, part, sum);
+                    &|shard, sum| network.layers.backward(Mode::Head, shard, sum);
                 by_training(backward, &[trunk, &heads[member].weights].concat(), pair)
             }
-            Members::Networks(all, _) => {
+            Experts::Networks(all, _) => {
                 let (layers, weights) = (&all[member].layers, &all[member].weights);
                 let known = layers.vocabulary.encode(pair).map_or(0.0, |_| 1.0);
-                known * by_training(&|part, sum| layers.backward(part, sum), weights, pair)
+                known * by_training(&|shard, sum| layers.backward(shard, sum), weights, pair)
             }
         };
         let (gate, mut exact) = (mixture.gate(old.as_bytes()), FxHashMap::<_, f64>::default());
@@ -175,12 +173,12 @@ fn a_wide_beam_agrees_with_exhaustive_search() {
 #[test]
 fn each_gradient_is_the_slope_of_its_loss() {
     let (pairs, run) = (habits().sample(12, 1), Run::quiet(1));
-    let course = Course {
+    let trainer = Trainer {
         run: &run,
         name: "test",
         schedule: Schedule::constant(1, 16, 0.0),
         dropout: 0.2,
-        lanes: 1,
+        workers: 1,
         pairs: &pairs,
         held_out: &Pairs::default(),
     };
@@ -188,17 +186,17 @@ fn each_gradient_is_the_slope_of_its_loss() {
     let flat = pass2path::Layers::new(STACK, Vocabulary::new(Units::KeyPresses, &pairs));
     let bert = passbert::Layers::for_pairs(BERT, &pairs);
     let networks: [(_, &Backward); 3] = [
-        (&cursor.layout, &|part, sum| cursor.backward(Goal::Whole, part, sum)),
-        (&flat.layout, &|part, sum| flat.backward(part, sum)),
-        (&bert.layout, &|part, sum| bert.unmask(part.clone(), sum) + bert.backward(part, sum)),
+        (&cursor.layout, &|shard, sum| cursor.backward(Mode::Whole, shard, sum)),
+        (&flat.layout, &|shard, sum| flat.backward(shard, sum)),
+        (&bert.layout, &|shard, sum| bert.unmask(shard.clone(), sum) + bert.backward(shard, sum)),
     ];
     for (layout, backward) in networks {
         let evaluate = |weights: &[f32]| {
-            let (mut learner, pace) =
-                (Learner::new(&Cpu, weights), Pace { rate: 0.0, weight_decay: 0.0 });
-            let bits = course.lesson(backward).learn(0, &mut learner, pace);
+            let (mut optimizer, optimizer_settings) =
+                (Optimizer::new(&Cpu, weights), OptimizerSettings { rate: 0.0, weight_decay: 0.0 });
+            let bits = trainer.objective(backward).step(0, &mut optimizer, optimizer_settings);
             // After one step, Adam's first moment is a tenth of the gradient.
-            (bits * std::f64::consts::LN_2, Cpu.download(learner.moments()[0].view()))
+            (bits * std::f64::consts::LN_2, Cpu.download(optimizer.moments()[0].view()))
         };
         let start = layout.initial(1);
         let tenth = evaluate(&start).1;

@@ -4,36 +4,37 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::cursor::{self, Goal};
-use super::lesson::{Backward, Course};
-use super::mixture::{Members, Mixture};
+use super::baselines::pass2path::{self, Units, Vocabulary};
+use super::baselines::passbert;
+use super::baselines::targuess::TarGuess;
+use super::cursor::{self, Mode};
+use super::mixture::{Experts, Mixture};
 use super::model::Body;
-use super::pass2path::{self, Units, Vocabulary};
-use super::targuess::TarGuess;
-use super::{Architecture, Experts, Model, Origin, Pairs, Recipe, passbert};
-use crate::structure::Clusters;
-use crate::training::{Error, Run};
+use super::trainer::{Backward, Trainer};
+use super::{Architecture, ExpertSettings, Model, Origin, Pairs, Recipe};
+use crate::cluster::Clusters;
+use crate::train::{Error, Run};
 
 /// Trains a model of the recipe's kind.
 pub fn train(run: &Run, recipe: &Recipe, pairs: &Pairs) -> Result<Model, Error> {
     pairs.check()?;
     let (held_out, rest) =
         if recipe.hold_out { pairs.hold_out(run.seed) } else { (Pairs::default(), pairs.clone()) };
-    let course = Course {
+    let trainer = Trainer {
         run,
         name: "base",
         schedule: recipe.schedule,
         dropout: recipe.dropout,
-        lanes: run.device.lanes(),
+        workers: run.device.workers(),
         pairs: &rest,
         held_out: &held_out,
     };
     let base = |start: &[f32], backward: &Backward| {
-        run.progress.begin("Training the network", course.steps());
-        course.teach(start, backward)
+        run.progress.begin("Training the network", trainer.steps());
+        trainer.train(start, backward)
     };
-    let mixture = |clusters, members| {
-        Body::Mixture(Box::new(Mixture { clusters, beta: recipe.experts.beta, members }))
+    let mixture = |clusters, experts| {
+        Body::Mixture(Box::new(Mixture { clusters, beta: recipe.experts.beta, experts }))
     };
     let flat =
         |sizes, units| Arc::new(pass2path::Layers::new(sizes, Vocabulary::new(units, &rest)));
@@ -41,35 +42,35 @@ pub fn train(run: &Run, recipe: &Recipe, pairs: &Pairs) -> Result<Model, Error> 
         Architecture::Cursor(sizes) => {
             let layers = cursor::Layers::new(sizes);
             let start = layers.layout.initial(run.seed);
-            let weights = base(&start, &|part, sum| layers.backward(Goal::Whole, part, sum))?;
-            let tune: &Backward = &|part, sum| layers.backward(Goal::Head, part, sum);
-            let (clusters, all) = specialise(course, &recipe.experts, weights, tune)?;
+            let weights = base(&start, &|shard, sum| layers.backward(Mode::Whole, shard, sum))?;
+            let tune: &Backward = &|shard, sum| layers.backward(Mode::Head, shard, sum);
+            let (clusters, all) = fine_tune_experts(trainer, &recipe.experts, weights, tune)?;
             let network = cursor::Network::new(run.device, sizes, all[0].clone());
             let heads = all.iter().map(|weights| network.head(layers.head(weights))).collect();
-            mixture(clusters, Members::Heads(network.into(), heads))
+            mixture(clusters, Experts::Heads(network.into(), heads))
         }
         Architecture::Edits { sizes, beam } => {
             let layers = flat(sizes, Units::Characters);
-            let backward: &Backward = &|part, sum| layers.backward(part, sum);
+            let backward: &Backward = &|shard, sum| layers.backward(shard, sum);
             let weights = base(&layers.layout.initial(run.seed), backward)?;
-            let (clusters, all) = specialise(course, &recipe.experts, weights, backward)?;
+            let (clusters, all) = fine_tune_experts(trainer, &recipe.experts, weights, backward)?;
             let network = |weights| pass2path::Network::new(run.device, layers.clone(), weights);
-            mixture(clusters, Members::Networks(all.into_iter().map(network).collect(), beam))
+            mixture(clusters, Experts::Networks(all.into_iter().map(network).collect(), beam))
         }
         Architecture::Pass2path(sizes) => {
             let layers = flat(sizes, Units::KeyPresses);
             let start = layers.layout.initial(run.seed);
-            let weights = base(&start, &|part, sum| layers.backward(part, sum))?;
+            let weights = base(&start, &|shard, sum| layers.backward(shard, sum))?;
             Body::Pass2path(pass2path::Network::new(run.device, layers, weights).into())
         }
         Architecture::Passbert(sizes) => {
             let (layers, none) = (passbert::Layers::for_pairs(sizes, &rest), &Pairs::default());
             let masking =
-                Course { name: "masking", schedule: recipe.masking, held_out: none, ..course };
+                Trainer { name: "masking", schedule: recipe.masking, held_out: none, ..trainer };
             run.progress.begin("Pre-training on masked passwords", masking.steps());
             let start = layers.layout.initial(run.seed);
-            let start = masking.teach(&start, &|part, sum| layers.unmask(part, sum))?;
-            let weights = base(&start, &|part, sum| layers.backward(part, sum))?;
+            let start = masking.train(&start, &|shard, sum| layers.unmask(shard, sum))?;
+            let weights = base(&start, &|shard, sum| layers.backward(shard, sum))?;
             Body::Passbert(passbert::Network::new(run.device, layers, weights).into())
         }
         Architecture::Targuess => Body::Targuess(TarGuess::fit(pairs)),
@@ -79,22 +80,22 @@ pub fn train(run: &Run, recipe: &Recipe, pairs: &Pairs) -> Result<Model, Error> 
 }
 
 /// Clusters the old passwords, and returns the base model's weights and then each expert's.
-fn specialise(
-    course: Course,
-    experts: &Experts,
+fn fine_tune_experts(
+    trainer: Trainer,
+    experts: &ExpertSettings,
     base: Vec<f32>,
     backward: &Backward,
 ) -> Result<(Clusters, Vec<Vec<f32>>), Error> {
     let clusters =
-        Clusters::fit(course.pairs.old_passwords(), &experts.clustering, course.run.seed);
-    let groups = course.pairs.group(clusters.count(), |pair| clusters.assign(&pair.old));
+        Clusters::fit(trainer.pairs.old_passwords(), &experts.clustering, trainer.run.seed);
+    let groups = trainer.pairs.group(clusters.count(), |pair| clusters.assign(&pair.old));
     let steps = groups.iter().map(|group| experts.tuning.steps(group.total() as f64)).sum();
-    course.run.progress.begin(&format!("Tuning {} experts", groups.len()), steps);
+    trainer.run.progress.begin(&format!("Tuning {} experts", groups.len()), steps);
     // The clusters are small, so each thread takes whole experts.
     let tune = |(cluster, pairs)| {
         let (name, held_out) = (&format!("expert{cluster}"), &Pairs::default());
         let schedule = experts.tuning;
-        Course { name, schedule, lanes: 1, pairs, held_out, ..course }.teach(&base, backward)
+        Trainer { name, schedule, workers: 1, pairs, held_out, ..trainer }.train(&base, backward)
     };
     let tuned = groups.par_iter().enumerate().with_max_len(1).map(tune);
     let mut all = tuned.collect::<Result<Vec<_>, _>>()?;

@@ -56,7 +56,7 @@ impl SimdOp for Forward<'_> {
         let (h, c) = (write(cell.h), write(cell.c));
         let mut kept = cell.gates.map(write);
         let mut unkept = vec![0.0; if kept.is_some() { 0 } else { 4 * width }];
-        for (node, (&input, &slot)) in cell.input_rows.iter().zip(cell.slots).enumerate() {
+        for (node, (&input, &slot)) in cell.input_rows.iter().zip(cell.parent_rows).enumerate() {
             let gates =
                 kept.as_deref_mut().map_or(&mut unkept[..], |all| row_mut(all, node, 4 * width));
             // Short loops, one a gate, let the processor overlap the long chains of the fractions.
@@ -101,13 +101,13 @@ impl SimdOp for Backward<'_> {
             (read(cell.c), read(cell.parent_c), read(cell.d_h), read(cell.d_c));
         let (gates, d_recurrent, d_parent_c) =
             (write(cell.gates), write(cell.d_recurrent), write(cell.d_parent_c));
-        for (node, &slot) in cell.slots.iter().enumerate() {
+        for (node, &slot) in cell.parent_rows.iter().enumerate() {
             let (c, d_h, d_c) = (row(c, node, width), row(d_h, node, width), row(d_c, node, width));
             let (gates, before) =
                 (row_mut(gates, node, 4 * width), row(parent_c, slot as usize, width));
             let d_recurrent = row_mut(d_recurrent, slot as usize, 4 * width);
             let d_before = row_mut(d_parent_c, slot as usize, width);
-            if node == 0 || cell.slots[node - 1] != slot {
+            if node == 0 || cell.parent_rows[node - 1] != slot {
                 d_recurrent.fill(0.0);
                 d_before.fill(0.0);
             }

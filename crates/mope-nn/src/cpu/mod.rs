@@ -16,9 +16,11 @@ pub use self::elementwise::dispatch;
 use self::elementwise::{adam, add};
 use self::memory::{Buffer, read, write};
 pub use self::softmax::softmax;
-use crate::device::{AdamStep, Cell, CellBackward, Factor, HostValues, Onto, Packed, Right};
+use crate::device::{
+    AdamStep, Addend, Cell, CellBackward, HostValues, Operand, Packed, RightOperand,
+};
 use crate::{
-    Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, Transform, View, ViewMut,
+    Device, DeviceError, Dropout, Matrix, SoftTargets, Storage, Targets, Transform, View, ViewMut,
     vectorised,
 };
 
@@ -31,14 +33,14 @@ pub struct Cpu;
 
 impl Device for Cpu {
     fn name(&self) -> String {
-        format!("CPU ({}, threads: {})", product::kernel_name(), self.lanes())
+        format!("CPU ({}, threads: {})", product::kernel_name(), self.workers())
     }
 
     fn status(&self) -> Result<(), DeviceError> {
         Ok(())
     }
 
-    fn lanes(&self) -> usize {
+    fn workers(&self) -> usize {
         rayon::current_num_threads()
     }
 
@@ -66,12 +68,12 @@ impl Device for Cpu {
         Box::new(memory::take(matrix.into_storage().get_mut()))
     }
 
-    fn pack(&self, factor: Factor) -> Packed {
+    fn pack(&self, factor: Operand) -> Packed {
         product::pack(factor)
     }
 
-    fn multiply(&self, out: ViewMut, left: Factor, right: Right, onto: Onto) {
-        product::multiply(out, left, right, onto);
+    fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
+        product::multiply(out, left, right, addend);
     }
 
     fn gather(&self, out: ViewMut, source: View, rows: &[u32]) {
@@ -152,7 +154,12 @@ impl Device for Cpu {
         softmax(write(logits), cols);
     }
 
-    fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<Teacher>) -> f64 {
+    fn softmax_loss(
+        &self,
+        logits: ViewMut,
+        targets: &Targets,
+        teacher: Option<SoftTargets>,
+    ) -> f64 {
         softmax::Loss { logits, targets, teacher }.dispatch()
     }
 

@@ -6,7 +6,7 @@ use rten_tensor::NdTensorView;
 #[cfg(target_arch = "x86_64")]
 use super::fixed::{self, Kernel, Vectors};
 use super::memory::{read, write};
-use crate::device::{Factor, Onto, Packed, Right};
+use crate::device::{Addend, Operand, Packed, RightOperand};
 use crate::{Storage, ViewMut};
 
 thread_local!(static GEMM: GemmExecutor = GemmExecutor::new());
@@ -26,13 +26,13 @@ pub fn kernel_name() -> String {
     GEMM.with(|gemm| gemm.kernel_name().to_owned())
 }
 
-pub fn pack(factor: Factor) -> Packed {
+pub fn pack(factor: Operand) -> Packed {
     let float = || Prepared::Float(GEMM.with(|gemm| gemm.prepack_b(tensor(factor))));
     Packed(Storage::new(in_fixed_point(factor).unwrap_or_else(float)))
 }
 
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-fn in_fixed_point(right: Factor) -> Option<Prepared> {
+fn in_fixed_point(right: Operand) -> Option<Prepared> {
     #[cfg(target_arch = "x86_64")]
     if let Some(kernel) = Kernel::detect().filter(|_| fixed::suits(right)) {
         return Some(Prepared::Fixed(kernel, Vectors::right(right)));
@@ -40,40 +40,40 @@ fn in_fixed_point(right: Factor) -> Option<Prepared> {
     None
 }
 
-pub fn multiply(out: ViewMut, left: Factor, right: Right, onto: Onto) {
+pub fn multiply(out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
     let converted;
     let prepared = match right {
-        Right::Packed(packed) => packed.0.get(),
-        Right::Loose(factor) => match in_fixed_point(factor) {
+        RightOperand::Packed(packed) => packed.0.get(),
+        RightOperand::Unpacked(factor) => match in_fixed_point(factor) {
             Some(prepared) => {
                 converted = prepared;
                 &converted
             }
-            None => return in_floats(out, left, GemmInputB::Unpacked(tensor(factor)), onto),
+            None => return in_floats(out, left, GemmInputB::Unpacked(tensor(factor)), addend),
         },
     };
     match prepared {
-        Prepared::Float(packed) => in_floats(out, left, GemmInputB::Packed(packed), onto),
+        Prepared::Float(packed) => in_floats(out, left, GemmInputB::Packed(packed), addend),
         #[cfg(target_arch = "x86_64")]
-        Prepared::Fixed(kernel, vectors) => fixed::multiply(*kernel, out, left, vectors, onto),
+        Prepared::Fixed(kernel, vectors) => fixed::multiply(*kernel, out, left, vectors, addend),
     }
 }
 
-fn in_floats(out: ViewMut, left: Factor, right: GemmInputB<f32>, onto: Onto) {
-    let options = match onto {
-        Onto::Zero => GemmOptions::default(),
-        Onto::Bias(bias) => {
+fn in_floats(out: ViewMut, left: Operand, right: GemmInputB<f32>, addend: Addend) {
+    let options = match addend {
+        Addend::Zero => GemmOptions::default(),
+        Addend::Bias(bias) => {
             GemmOptions { bias: Some(BiasVector::Row(read(bias))), ..Default::default() }
         }
-        Onto::Output => GemmOptions { beta: 1.0, ..Default::default() },
+        Addend::Output => GemmOptions { beta: 1.0, ..Default::default() },
     };
     GEMM.with(|gemm| gemm.gemm(write(out), GemmInputA::Unpacked(tensor(left)), right, options))
         .expect("the factors' shapes agree");
 }
 
-fn tensor(factor: Factor<'_>) -> NdTensorView<'_, f32, 2> {
+fn tensor(factor: Operand<'_>) -> NdTensorView<'_, f32, 2> {
     match factor {
-        Factor::Plain(view) => NdTensorView::from_data([view.rows, view.cols], read(view)),
-        Factor::Transposed(view) => tensor(Factor::Plain(view)).transposed(),
+        Operand::Plain(view) => NdTensorView::from_data([view.rows, view.cols], read(view)),
+        Operand::Transposed(view) => tensor(Operand::Plain(view)).transposed(),
     }
 }

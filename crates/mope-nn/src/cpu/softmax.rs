@@ -5,7 +5,7 @@ use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::Exp;
 
 use super::memory::{read, write};
-use crate::{Targets, Teacher, ViewMut};
+use crate::{SoftTargets, Targets, ViewMut};
 
 /// The most lanes that a SIMD vector has.
 const MOST_LANES: usize = 16;
@@ -72,7 +72,7 @@ impl SimdOp for Rows<'_> {
 pub struct Loss<'a> {
     pub logits: ViewMut<'a>,
     pub targets: &'a Targets,
-    pub teacher: Option<Teacher<'a>>,
+    pub teacher: Option<SoftTargets<'a>>,
 }
 
 impl SimdOp for Loss<'_> {

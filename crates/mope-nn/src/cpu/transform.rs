@@ -17,7 +17,7 @@ pub fn forward(transform: Transform, out: ViewMut, input: View) {
     assert_eq!(out.rows, input.rows);
     let (cols, out, input) = (out.cols, write(out), read(input));
     match transform {
-        Transform::Normalise => vectorised!({
+        Transform::LayerNorm => vectorised!({
             for (out, row) in out.chunks_exact_mut(cols).zip(input.chunks_exact(cols)) {
                 normalise(out, row);
             }
@@ -26,7 +26,7 @@ pub fn forward(transform: Transform, out: ViewMut, input: View) {
             out.copy_from_slice(input);
             Gelu {}.map_mut(out);
         }
-        Transform::Attend { heads, lengths } => vectorised!({
+        Transform::Attention { heads, lengths } => vectorised!({
             out.fill(0.0);
             let mut weights = Vec::new();
             for head in Head::all(cols, heads, lengths) {
@@ -46,7 +46,7 @@ pub fn backward(transform: Transform, d_input: ViewMut, input: View, d_output: V
     let (cols, d_input) = (d_output.cols, write(d_input));
     let (input, d_output) = (read(input), read(d_output));
     match transform {
-        Transform::Normalise => vectorised!({
+        Transform::LayerNorm => vectorised!({
             let rows = input.chunks_exact(cols).zip(d_output.chunks_exact(cols));
             for (slopes, (row, d_row)) in d_input.chunks_exact_mut(cols).zip(rows) {
                 let scale = normalise(slopes, row);
@@ -62,7 +62,7 @@ pub fn backward(transform: Transform, d_input: ViewMut, input: View, d_output: V
                 gelu_backward(slopes, values, d_values);
             }
         }),
-        Transform::Attend { heads, lengths } => vectorised!({
+        Transform::Attention { heads, lengths } => vectorised!({
             d_input.fill(0.0);
             let (mut weights, mut d_weights) = (Vec::new(), Vec::new());
             for head in Head::all(cols, heads, lengths) {

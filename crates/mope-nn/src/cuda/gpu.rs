@@ -13,7 +13,7 @@ use cudarc::driver::{
     DriverError, LaunchConfig, PushKernelArg,
 };
 
-use crate::device::Factor;
+use crate::device::Operand;
 use crate::{DeviceError, Storage, View, ViewMut};
 
 /// Threads in a block, a whole number of warps.
@@ -141,9 +141,9 @@ impl Gpu {
         // Freeing is ordered on the stream, so these copies outlive the kernel.
         let mut copies = Vec::new();
         // Each value lies in the low bytes of its slot, where the driver reads it.
-        let mut slots = vec![threads as u64];
+        let mut parent_rows = vec![threads as u64];
         for argument in arguments {
-            slots.push(match argument {
+            parent_rows.push(match argument {
                 Argument::Floats(view) => view.device_ptr(&self.stream).0,
                 Argument::Words([]) | Argument::Null => 0,
                 Argument::Words(words) => {
@@ -155,7 +155,7 @@ impl Gpu {
             });
         }
         let mut launch = self.stream.launch_builder(&self.kernels[name]);
-        for slot in &slots {
+        for slot in &parent_rows {
             launch.arg(slot);
         }
         let blocks = threads.div_ceil(BLOCK) as u32;
@@ -170,10 +170,10 @@ impl Gpu {
     }
 
     /// `out = beta · out + left × right`.
-    pub fn multiply(&self, out: ViewMut, left: Factor, right: Factor, beta: f32) -> Result {
+    pub fn multiply(&self, out: ViewMut, left: Operand, right: Operand, beta: f32) -> Result {
         let describe = |factor| match factor {
-            Factor::Plain(view) => (view, CUBLAS_OP_N, view.rows, view.cols),
-            Factor::Transposed(view) => (view, CUBLAS_OP_T, view.cols, view.rows),
+            Operand::Plain(view) => (view, CUBLAS_OP_N, view.rows, view.cols),
+            Operand::Transposed(view) => (view, CUBLAS_OP_T, view.cols, view.rows),
         };
         let ((left, transb, rows, depth), (right, transa, right_depth, cols)) =
             (describe(left), describe(right));

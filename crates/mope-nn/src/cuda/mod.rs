@@ -11,9 +11,9 @@ use std::sync::Mutex;
 
 use self::gpu::Argument::{Null, Real, Size, Words};
 use self::gpu::{Argument, Gpu, Memory, read, write};
-use crate::device::{AdamStep, Cell, CellBackward, Factor, Onto, Packed, Right};
+use crate::device::{AdamStep, Addend, Cell, CellBackward, Operand, Packed, RightOperand};
 use crate::{
-    Device, DeviceError, Dropout, Matrix, Storage, Targets, Teacher, Transform, View, ViewMut,
+    Device, DeviceError, Dropout, Matrix, SoftTargets, Storage, Targets, Transform, View, ViewMut,
 };
 
 /// The threads that share a row.
@@ -27,7 +27,7 @@ pub struct Cuda {
 }
 
 /// A right factor needs no rearranging, only a copy that outlives its source.
-struct Kept {
+struct PackedOperand {
     matrix: Matrix,
     transposed: bool,
 }
@@ -99,7 +99,7 @@ impl Device for Cuda {
         self.gpu.lock().expect("no thread panicked").as_ref().map(drop).map_err(Clone::clone)
     }
 
-    fn lanes(&self) -> usize {
+    fn workers(&self) -> usize {
         1
     }
 
@@ -133,30 +133,33 @@ impl Device for Cuda {
         values
     }
 
-    fn pack(&self, factor: Factor) -> Packed {
-        let (Factor::Plain(view) | Factor::Transposed(view)) = factor;
+    fn pack(&self, factor: Operand) -> Packed {
+        let (Operand::Plain(view) | Operand::Transposed(view)) = factor;
         let mut matrix = self.scratch(view.rows, view.cols);
         self.attempt(|gpu| {
             Ok(gpu.stream.memcpy_dtod(&read(view), &mut write(matrix.view_mut()))?)
         });
-        Packed(Storage::new(Kept { matrix, transposed: matches!(factor, Factor::Transposed(_)) }))
+        Packed(Storage::new(PackedOperand {
+            matrix,
+            transposed: matches!(factor, Operand::Transposed(_)),
+        }))
     }
 
-    fn multiply(&self, out: ViewMut, left: Factor, right: Right, onto: Onto) {
+    fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
         let right = match right {
-            Right::Loose(factor) => factor,
-            Right::Packed(packed) => match packed.0.get() {
-                Kept { matrix, transposed: false } => Factor::Plain(matrix.view()),
-                Kept { matrix, transposed: true } => Factor::Transposed(matrix.view()),
+            RightOperand::Unpacked(factor) => factor,
+            RightOperand::Packed(packed) => match packed.0.get() {
+                PackedOperand { matrix, transposed: false } => Operand::Plain(matrix.view()),
+                PackedOperand { matrix, transposed: true } => Operand::Transposed(matrix.view()),
             },
         };
-        if let Onto::Bias(bias) = onto {
+        if let Addend::Bias(bias) = addend {
             assert_eq!((bias.rows, bias.cols), (1, out.cols));
             let out = ViewMut { storage: &mut *out.storage, ..out };
             launch!(self, "repeat_row", out.span().len(); out, bias, Size(bias.cols));
         }
         self.attempt(|gpu| {
-            gpu.multiply(out, left, right, if matches!(onto, Onto::Zero) { 0.0 } else { 1.0 })
+            gpu.multiply(out, left, right, if matches!(addend, Addend::Zero) { 0.0 } else { 1.0 })
         });
     }
 
@@ -194,23 +197,24 @@ impl Device for Cuda {
     }
 
     fn cell(&self, cell: Cell) {
-        let Cell { inputs, input_rows, recurrent, parent_c, slots, h, c, gates } = cell;
+        let Cell { inputs, input_rows, recurrent, parent_c, parent_rows, h, c, gates } = cell;
         let (nodes, width) = (h.rows, h.cols);
         assert!(
-            [input_rows.len(), slots.len(), c.rows] == [nodes; 3]
+            [input_rows.len(), parent_rows.len(), c.rows] == [nodes; 3]
                 && [c.cols, parent_c.cols] == [width; 2]
         );
         assert!([inputs.cols, recurrent.cols] == [4 * width; 2] && recurrent.rows == parent_c.rows);
         assert!(gates.as_ref().is_none_or(|gates| (gates.rows, gates.cols) == (nodes, 4 * width)));
-        assert!(all_below(input_rows, inputs.rows) && all_below(slots, recurrent.rows));
+        assert!(all_below(input_rows, inputs.rows) && all_below(parent_rows, recurrent.rows));
         launch!(self, "cell", nodes * width;
-            inputs, Words(input_rows), recurrent, parent_c, Words(slots), h, c, gates.map_or(Null, Argument::from), Size(width));
+            inputs, Words(input_rows), recurrent, parent_c, Words(parent_rows), h, c, gates.map_or(Null, Argument::from), Size(width));
     }
 
     fn cell_backward(&self, cell: CellBackward) {
-        let CellBackward { gates, c, parent_c, slots, d_h, d_c, d_recurrent, d_parent_c } = cell;
-        let starts = starts(slots.chunk_by(PartialEq::eq).map(<[_]>::len));
-        let (of_nodes, of_parents) = (slots.len() * c.cols, (starts.len() - 1) * c.cols);
+        let CellBackward { gates, c, parent_c, parent_rows, d_h, d_c, d_recurrent, d_parent_c } =
+            cell;
+        let starts = starts(parent_rows.chunk_by(PartialEq::eq).map(<[_]>::len));
+        let (of_nodes, of_parents) = (parent_rows.len() * c.cols, (starts.len() - 1) * c.cols);
         assert!(
             [c, d_h, d_c].map(|view| view.span().len()) == [of_nodes; 3]
                 && gates.span().len() == 4 * of_nodes
@@ -227,11 +231,11 @@ impl Device for Cuda {
         let (rows, cols) = (out.rows, out.cols);
         assert!(rows == input.rows && cols <= input.cols);
         match transform {
-            Transform::Normalise => {
+            Transform::LayerNorm => {
                 launch!(self, "normalise", WARP * rows; out, input, Size(cols), Real(Transform::EPSILON))
             }
             Transform::Gelu => launch!(self, "gelu", rows * cols; out, input),
-            Transform::Attend { heads, lengths } => {
+            Transform::Attention { heads, lengths } => {
                 let starts = sequences(lengths, input, cols);
                 self.clear(&mut out);
                 launch!(self, "attend", WARP * heads * lengths.len(); out, input, Words(&starts), Size(heads), Size(cols));
@@ -253,12 +257,12 @@ impl Device for Cuda {
                 && cols <= input.cols
         );
         match transform {
-            Transform::Normalise => launch!(self, "normalise_backward", WARP * rows;
+            Transform::LayerNorm => launch!(self, "normalise_backward", WARP * rows;
                 d_input, input, d_output, Size(cols), Real(Transform::EPSILON)),
             Transform::Gelu => {
                 launch!(self, "gelu_backward", rows * cols; d_input, input, d_output)
             }
-            Transform::Attend { heads, lengths } => {
+            Transform::Attention { heads, lengths } => {
                 let starts = sequences(lengths, input, cols);
                 self.clear(&mut d_input);
                 launch!(self, "attend_backward", WARP * heads * lengths.len();
@@ -272,7 +276,12 @@ impl Device for Cuda {
         launch!(self, "softmax", WARP * logits.rows; logits, Size(cols));
     }
 
-    fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<Teacher>) -> f64 {
+    fn softmax_loss(
+        &self,
+        logits: ViewMut,
+        targets: &Targets,
+        teacher: Option<SoftTargets>,
+    ) -> f64 {
         let (rows, cols) = (logits.rows, logits.cols);
         let starts = starts(targets.rows().map(<[_]>::len));
         let (labels, weights): (Vec<_>, Vec<_>) =

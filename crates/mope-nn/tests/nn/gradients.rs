@@ -4,8 +4,8 @@
 
 use mope_nn::device::every_row;
 use mope_nn::{
-    Dense, Device, Dropout, Embedding, Forest, Init, Layout, Lstm, PackedLstm, Param, State,
-    Targets, Teacher,
+    Dense, Device, Dropout, Embedding, Init, Layout, Lstm, PackedLstm, Param, PrefixBatch,
+    SoftTargets, State, Targets,
 };
 
 use crate::{assert_close, on_each_device, plain_cell, plain_product, plain_softmax, random, wide};
@@ -26,16 +26,16 @@ struct Model {
     lstms: [Lstm; 2],
     hidden: Dense,
     output: Dense,
-    forest: Forest,
+    prefix_batch: PrefixBatch,
     targets: Targets,
 }
 
 impl Model {
     fn new() -> Self {
-        let (mut layout, mut forest, mut targets) =
-            (Layout::default(), Forest::default(), Targets::default());
+        let (mut layout, mut prefix_batch, mut targets) =
+            (Layout::default(), PrefixBatch::default(), Targets::default());
         for level in LEVELS {
-            forest.push_level(level.iter().copied());
+            prefix_batch.push_level(level.iter().copied());
         }
         for node in 0..8 {
             targets
@@ -49,7 +49,7 @@ impl Model {
             hidden: Dense::new(&mut layout, "hidden", WIDTH, 7),
             output: Dense::new(&mut layout, "output", 7, LABELS),
             layout,
-            forest,
+            prefix_batch,
             targets,
         }
     }
@@ -68,9 +68,10 @@ impl Model {
         let mut input = self.embedding.forward(device, &weights, &TOKENS);
         let mut layers = Vec::new();
         for lstm in self.lstms {
-            let packed = PackedLstm::learning(device, weights.part(lstm.recurrent));
+            let packed = PackedLstm::trainable(device, weights.part(lstm.recurrent));
             let gates = lstm.input.forward(device, &weights, input.view());
-            let trace = packed.forward(device, &self.forest, &start, gates.view(), &every_row(8));
+            let trace =
+                packed.forward(device, &self.prefix_batch, &start, gates.view(), &every_row(8));
             let below = std::mem::replace(&mut input, device.copy(trace.state.h.view()));
             layers.push((lstm, packed, below, trace));
         }
@@ -79,7 +80,7 @@ impl Model {
         device.relu(hidden.view_mut());
         let mut logits = self.output.forward(device, &weights, hidden.view());
         let teacher = teacher.map(|logits| device.upload(logits, LABELS));
-        let teacher = teacher.as_ref().map(|logits| Teacher {
+        let teacher = teacher.as_ref().map(|logits| SoftTargets {
             logits: logits.view(),
             alpha: 0.7,
             temperature: 2.0,
@@ -96,7 +97,7 @@ impl Model {
             let d_state = State { h: d_input, c: device.zeros(8, WIDTH) };
             let (d_gates, d_start) = packed.backward(
                 device,
-                &self.forest,
+                &self.prefix_batch,
                 trace,
                 d_state,
                 gradient.part_mut(lstm.recurrent),
@@ -189,7 +190,8 @@ fn steps_match_the_forest(device: &dyn Device) {
         device.upload(&random(12 * WIDTH, 1.0, 2), 4 * WIDTH),
     );
     let mut state = State::zeros(device, 2, WIDTH);
-    let whole = lstm.forward(device, &Model::new().forest, &state, table.view(), &TOKENS).state;
+    let whole =
+        lstm.forward(device, &Model::new().prefix_batch, &state, table.view(), &TOKENS).state;
     for (level, (above, nodes)) in LEVELS.into_iter().zip([(0, 0..3), (0, 3..6), (3, 6..8)]) {
         state = lstm.step(
             device,

@@ -1,5 +1,5 @@
-use mope_nn::device::{Cell, Factor, Onto, Right};
-use mope_nn::{Device, Dropout, Learner, Pace, State};
+use mope_nn::device::{Addend, Cell, Operand, RightOperand};
+use mope_nn::{Device, Dropout, Optimizer, OptimizerSettings, State};
 
 use crate::{assert_close, on_each_device, plain_cell, plain_product, plain_softmax, random, wide};
 
@@ -28,17 +28,19 @@ fn products(device: &dyn Device) {
         let (a, at) = (device.upload(&a, k), device.upload(&transpose(&a, k), m));
         let (b, bt) = (device.upload(&b, n), device.upload(&transpose(&b, n), k));
         let bias_row = device.upload(&bias, n);
-        let factors = [Factor::Plain(b.view()), Factor::Transposed(bt.view())];
+        let factors = [Operand::Plain(b.view()), Operand::Transposed(bt.view())];
         let packed = factors.map(|factor| device.pack(factor));
-        for left in [Factor::Plain(a.view()), Factor::Transposed(at.view())] {
-            for right in
-                factors.map(Right::Loose).into_iter().chain(packed.iter().map(Right::Packed))
+        for left in [Operand::Plain(a.view()), Operand::Transposed(at.view())] {
+            for right in factors
+                .map(RightOperand::Unpacked)
+                .into_iter()
+                .chain(packed.iter().map(RightOperand::Packed))
             {
                 let mut out = device.upload(&vec![f32::NAN; m * n], n);
-                device.multiply(out.view_mut(), left, right, Onto::Zero);
+                device.multiply(out.view_mut(), left, right, Addend::Zero);
                 assert_close(&device.download(out.view()), &product, tolerance);
-                device.multiply(out.view_mut(), left, right, Onto::Bias(bias_row.view()));
-                device.multiply(out.view_mut(), left, right, Onto::Output);
+                device.multiply(out.view_mut(), left, right, Addend::Bias(bias_row.view()));
+                device.multiply(out.view_mut(), left, right, Addend::Output);
                 let twice =
                     product.iter().zip(bias.iter().cycle()).map(|(p, &b)| 2.0 * p + f64::from(b));
                 assert_close(
@@ -55,8 +57,8 @@ fn products_of_extreme_vectors(device: &dyn Device) {
     let spike = (0..64).map(|at| if at == 5 { -1e6 } else { 0.0 }).collect();
     let rows = [vec![1e6; 64], vec![-1e-6; 64], vec![0.0; 64], spike].concat().repeat(16);
     let (matrix, mut out) = (device.upload(&rows, 64), device.scratch(64, 64));
-    let right = Right::Loose(Factor::Transposed(matrix.view()));
-    device.multiply(out.view_mut(), Factor::Plain(matrix.view()), right, Onto::Zero);
+    let right = RightOperand::Unpacked(Operand::Transposed(matrix.view()));
+    device.multiply(out.view_mut(), Operand::Plain(matrix.view()), right, Addend::Zero);
     let expected = plain_product(&wide(&rows), &wide(&transpose(&rows, 64)), 64);
     for (got, expected) in device.download(out.view()).into_iter().zip(expected) {
         assert!(
@@ -109,20 +111,20 @@ fn relu_and_dropout(device: &dyn Device) {
 fn cell(device: &dyn Device) {
     let (inputs, recurrent, before) =
         (random(3 * 192, 9.0, 1), random(2 * 192, 3.0, 2), random(2 * 48, 4.0, 3));
-    let (input_rows, slots) = ([2, 0, 1, 2], [0, 0, 1, 1]);
+    let (input_rows, parent_rows) = ([2, 0, 1, 2], [0, 0, 1, 1]);
     let mut state = State::zeros(device, 4, 48);
     device.cell(Cell {
         inputs: device.upload(&inputs, 192).view(),
         input_rows: &input_rows,
         recurrent: device.upload(&recurrent, 192).view(),
         parent_c: device.upload(&before, 48).view(),
-        slots: &slots,
+        parent_rows: &parent_rows,
         h: state.h.view_mut(),
         c: state.c.view_mut(),
         gates: None,
     });
     for node in 0..4 {
-        let (input, slot) = (input_rows[node] as usize, slots[node] as usize);
+        let (input, slot) = (input_rows[node] as usize, parent_rows[node] as usize);
         let gates: Vec<_> = (0..192)
             .map(|at| f64::from(inputs[input * 192 + at] + recurrent[slot * 192 + at]))
             .collect();
@@ -146,16 +148,19 @@ fn softmax(device: &dyn Device) {
 fn adam(device: &dyn Device) {
     const SIZE: usize = 9_001;
     let start = random(SIZE, 1.0, 1);
-    let mut learner = Learner::new(device, &start);
+    let mut optimizer = Optimizer::new(device, &start);
     let (mut weights, mut first, mut second) = (wide(&start), vec![0.0; SIZE], vec![0.0; SIZE]);
     for step in 1..=3 {
         let parts: Vec<_> =
             (0..step).map(|part| random(SIZE, 1.0, (10 * step + part) as u64)).collect();
-        let loss =
-            learner.step(Pace { rate: 0.01, weight_decay: 0.5 }, &parts, |part, _, gradient| {
+        let loss = optimizer.step(
+            OptimizerSettings { rate: 0.01, weight_decay: 0.5 },
+            &parts,
+            |part, _, gradient| {
                 device.add(gradient.view_mut(), device.upload(part, SIZE).view());
                 1.5
-            });
+            },
+        );
         assert_eq!(loss, 1.5 * f64::from(step));
         for at in 0..SIZE {
             let slope: f64 = parts.iter().map(|part| f64::from(part[at])).sum();
@@ -165,6 +170,6 @@ fn adam(device: &dyn Device) {
                 (first[at] / (1.0 - 0.9_f64.powi(step)), second[at] / (1.0 - 0.999_f64.powi(step)));
             weights[at] = weights[at] * (1.0 - 0.01 * 0.5) - 0.01 * mean / (square.sqrt() + 1e-8);
         }
-        assert_close(&device.download(learner.weights().view()), &weights, 1e-5);
+        assert_close(&device.download(optimizer.weights().view()), &weights, 1e-5);
     }
 }

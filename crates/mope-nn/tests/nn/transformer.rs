@@ -59,11 +59,11 @@ fn plain(model: &Transformer, input: Param, weights: &[f64]) -> Vec<f64> {
         product.iter().zip(bias).map(|(x, bias)| x + bias).collect::<Vec<_>>()
     };
     let mut stream = weights[input.span()].to_vec();
-    for (index, half) in model.halves.iter().enumerate() {
-        let opened = dense(half.open, &normalise(&stream));
+    for (index, sublayer) in model.sublayers.iter().enumerate() {
+        let opened = dense(sublayer.open, &normalise(&stream));
         let inner =
             if index % 2 == 0 { attend(&opened) } else { opened.into_iter().map(gelu).collect() };
-        for (at, (x, change)) in stream.iter_mut().zip(dense(half.close, &inner)).enumerate() {
+        for (at, (x, change)) in stream.iter_mut().zip(dense(sublayer.close, &inner)).enumerate() {
             *x += change * f64::from(mask().factor(at as u32));
         }
     }

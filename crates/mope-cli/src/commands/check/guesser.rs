@@ -1,7 +1,7 @@
 //! Rating with an offline model that is no meter, and so has only a guess number to give.
 
 use mope::Level;
-use mope_lab::model::Model;
+use mope_lab::offline::Model;
 use serde_json::json;
 
 /// The model's own Monte Carlo guess number, as a line of JSON or of English.

@@ -10,10 +10,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mope::tweak::TweakModel;
 use mope::{MAX_USER_INPUT_LENGTH, MAX_USER_INPUTS, Options, Policy, Standard};
+use mope_lab::model::{self, Scorer};
 
-use crate::meter::Scorer;
 use crate::prompt;
 use crate::screen::ScreenArgs;
 
@@ -79,9 +78,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let samba_names = samba::account_names();
     let user_inputs: Vec<_> = samba_names.iter().map(String::as_str).chain(user_inputs).collect();
-    let mut meter = match Scorer::open(args.model.as_deref(), &mope_nn::Cpu)? {
+    let mut meter = match model::scorer(args.model.as_deref(), &mope_nn::Cpu)? {
         Scorer::Meter(meter) => meter,
-        Scorer::Model(model, id) => {
+        Scorer::Offline(model, id) => {
             ensure!(
                 !args.needs_meter(),
                 "this model gives only a guess number; for the other options, make a meter with mope distill"
@@ -91,8 +90,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     };
     if let Some(path) = &args.tweak_model {
-        meter = meter
-            .with_tweaks(crate::model::open(path, |file| TweakModel::from_bytes(file.bytes()))?);
+        meter = meter.with_tweaks(model::tweaks(path)?);
     }
     let screen = args.screen.open(meter)?;
     let (previous, password) = if args.previous {

@@ -3,19 +3,14 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mope_lab::curve::DEFAULT_DRAWS;
-use mope_lab::model::Kind;
-use mope_lab::offline::{self, Gating, Recipe};
-use mope_lab::walk::{self, LENGTH_LIMIT};
+use mope_lab::offline::search::LENGTH_LIMIT;
+use mope_lab::offline::{self, DEFAULT_DRAWS, Gating, Kind, Recipe};
 use mope_report::text::count;
 
 use crate::input::ListArgs;
 use crate::training::{Preset, TrainingArgs, describe, read_lists};
-
-/// The most accounts outside the sample that the network is checked on.
-const CHECKED_ACCOUNTS: u64 = 50_000;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum GateChoice {
@@ -75,25 +70,18 @@ impl Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (device, max_length) = (args.training.start(&args.lists)?, args.max_length.into());
-    let (corpus, left_out) = read_lists(&args.list, &args.lists, max_length)?;
-    let usable = offline::usable(&corpus, max_length)
-        .map_err(|error| anyhow!("{error} ({left_out})"))?
-        .into_owned();
-    drop(corpus);
-    let (corpus, rest) = args.training.draw(usable, args.training.sample, max_length)?;
+    let (whole, left_out) = read_lists(&args.list, &args.lists, max_length)?;
+    let (corpus, rest) = args.training.draw(&whole, &left_out, args.training.sample, max_length)?;
+    drop(whole);
     eprintln!("Training on {}; {left_out}", describe(&corpus));
 
-    let (recipe, mut verdict) = (args.recipe(corpus.len()), None);
+    let (recipe, mut holdout) = (args.recipe(corpus.len()), None);
     args.training.run(device, &recipe, (&corpus, args.kind), |run| {
         let model = offline::train(run, args.kind, &recipe, &corpus)?;
-        let (unseen, _) = offline::sample(&rest, CHECKED_ACCOUNTS, run.seed);
-        verdict = model
-            .network()
-            .filter(|_| !unseen.is_empty())
-            .map(|base| (walk::bits(base, &unseen), unseen.accounts()));
+        holdout = offline::holdout_bits(&model, &rest, run.seed);
         Ok(model.to_bytes())
     })?;
-    if let Some((bits, accounts)) = verdict {
+    if let Some((bits, accounts)) = holdout {
         eprintln!(
             "The base model takes {bits:.2} bits a password on {} accounts outside the sample",
             count(accounts)

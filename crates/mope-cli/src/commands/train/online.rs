@@ -8,7 +8,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mope_lab::online::{self, Kind, Recipe};
 
 use crate::input::ListArgs;
-use crate::online::training_pairs;
 use crate::training::{Preset, TrainingArgs};
 
 /// Train a model of how people change a password
@@ -27,14 +26,13 @@ pub struct Args {
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {
-    let named = |name: String| Kind::ALL.into_iter().find(|kind| kind.name() == name);
     PossibleValuesParser::new(Kind::ALL.map(Kind::name))
-        .try_map(move |name| named(name).ok_or("no such kind"))
+        .try_map(|name| Kind::named(&name).ok_or("no such kind"))
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let device = args.training.start(&args.pairs)?;
-    let pairs = training_pairs(&args.list, &args.pairs, &args.training)?;
+    let pairs = args.training.pairs(&args.list, &args.pairs)?;
     let recipe = match args.training.preset {
         Some(Preset::Paper) => Recipe::paper(args.kind),
         None => Recipe::best(args.kind, pairs.total()),

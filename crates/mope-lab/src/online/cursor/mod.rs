@@ -3,17 +3,17 @@
 //! See [`mope_core::tweak::moves`] for why. The encoder reads backwards, so its output at the cursor
 //! describes what is left of the old password, while the decoder's describes what has been written.
 
-mod decoding;
-mod learning;
+mod inference;
+mod objective;
 
 use mope_core::integer::{self, Bytes};
 use mope_core::tweak::moves::{self, MOVES, OUTCOMES, SYMBOLS};
 use mope_nn::{Dense, Device, FrozenDense, Layout, Matrix};
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::decoding::IntegerDecoder;
-pub(super) use self::learning::Goal;
-use super::stack::{FrozenStack, Stack, StackSizes, WIDTH_LIMIT};
+pub(super) use self::inference::IntegerDecoder;
+pub(super) use self::objective::Mode;
+use super::stacked_lstm::{FrozenStackedLstm, LstmSizes, StackedLstm, WIDTH_LIMIT};
 
 /// The widths of the layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,19 +27,19 @@ pub struct CursorSizes {
 }
 
 impl CursorSizes {
-    fn stack(self) -> StackSizes {
-        StackSizes { embedding: self.embedding, lstm: self.lstm, layers: 1 }
+    fn stack(self) -> LstmSizes {
+        LstmSizes { embedding: self.embedding, lstm: self.lstm, layers: 1 }
     }
 
-    pub(super) fn are_sound(self) -> bool {
-        self.stack().are_sound() && (1..=WIDTH_LIMIT).contains(&self.dense)
+    pub(super) fn are_valid(self) -> bool {
+        self.stack().are_valid() && (1..=WIDTH_LIMIT).contains(&self.dense)
     }
 }
 
 pub(super) struct Layers {
     pub layout: Layout,
-    encoder: Stack,
-    decoder: Stack,
+    encoder: StackedLstm,
+    decoder: StackedLstm,
     /// The two halves of the dense layer. The encoder's is taken once a place, not once a path.
     ahead: Dense,
     behind: Dense,
@@ -50,8 +50,8 @@ impl Layers {
     pub fn new(sizes: CursorSizes) -> Self {
         let mut layout = Layout::default();
         Self {
-            encoder: Stack::new(&mut layout, "encoder", &[SYMBOLS], sizes.stack()),
-            decoder: Stack::new(&mut layout, "decoder", &[SYMBOLS, OUTCOMES], sizes.stack()),
+            encoder: StackedLstm::new(&mut layout, "encoder", &[SYMBOLS], sizes.stack()),
+            decoder: StackedLstm::new(&mut layout, "decoder", &[SYMBOLS, OUTCOMES], sizes.stack()),
             ahead: Dense::new(&mut layout, "ahead", sizes.lstm, sizes.dense),
             behind: Dense::new(&mut layout, "behind", sizes.lstm, sizes.dense),
             output: Dense::new(&mut layout, "output", sizes.dense, MOVES),
@@ -77,8 +77,8 @@ pub(super) struct Network {
     pub weights: Vec<f32>,
     device: &'static dyn Device,
     uploaded: Matrix,
-    encoder: FrozenStack,
-    decoder: FrozenStack,
+    encoder: FrozenStackedLstm,
+    decoder: FrozenStackedLstm,
     ahead: FrozenDense,
     behind: FrozenDense,
 }
@@ -117,7 +117,7 @@ impl Network {
     pub fn quantise(&self) -> mope_core::tweak::Layers {
         let Layers { encoder, decoder, ahead, behind, output, .. } = &self.layers;
         let part = |param: mope_nn::Param| &self.weights[param.span()];
-        let lstm = |stack: &Stack| {
+        let lstm = |stack: &StackedLstm| {
             let table = self.device.download(stack.table(self.device, &self.uploaded).view());
             integer::Lstm::quantise(&table, part(stack.first().recurrent), self.sizes.lstm)
         };

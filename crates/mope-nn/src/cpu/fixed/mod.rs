@@ -13,7 +13,7 @@ use rten_vecmath::SumSquare;
 
 pub use self::x86::Kernel;
 use super::memory::{Buffer, read, write};
-use crate::device::{Factor, Onto};
+use crate::device::{Addend, Operand};
 use crate::{View, ViewMut, vectorised};
 
 /// Columns in a panel of the right factor.
@@ -27,8 +27,8 @@ const LENGTH: f32 = 32_700.0;
 const LEAST_LENGTH: f32 = 1e-15;
 
 /// Whether a right factor is large enough to repay the conversion.
-pub fn suits(right: Factor) -> bool {
-    let (Factor::Plain(view) | Factor::Transposed(view)) = right;
+pub fn suits(right: Operand) -> bool {
+    let (Operand::Plain(view) | Operand::Transposed(view)) = right;
     view.rows.min(view.cols) >= 64
 }
 
@@ -58,10 +58,10 @@ fn unit(sum_of_squares: f32) -> f32 {
 
 impl Vectors {
     /// The columns of a right factor.
-    pub fn right(factor: Factor) -> Self {
+    pub fn right(factor: Operand) -> Self {
         match factor {
-            Factor::Plain(view) => Self::columns(view),
-            Factor::Transposed(view) => Self::rows(view).interleave(),
+            Operand::Plain(view) => Self::columns(view),
+            Operand::Transposed(view) => Self::rows(view).interleave(),
         }
     }
 
@@ -139,16 +139,16 @@ impl Vectors {
     }
 }
 
-/// `out = onto + left × right`.
-pub fn multiply(kernel: Kernel, out: ViewMut, left: Factor, right: &Vectors, onto: Onto) {
+/// `out = addend + left × right`.
+pub fn multiply(kernel: Kernel, out: ViewMut, left: Operand, right: &Vectors, addend: Addend) {
     let left = &match left {
-        Factor::Plain(view) => Vectors::rows(view),
-        Factor::Transposed(view) => Vectors::columns(view),
+        Operand::Plain(view) => Vectors::rows(view),
+        Operand::Transposed(view) => Vectors::columns(view),
     };
     let (rows, cols) = (out.rows, out.cols);
     assert_eq!((rows, left.depth, cols), (left.units.len(), right.depth, right.units.len()));
-    let bias = if let Onto::Bias(bias) = onto { read(bias) } else { &vec![0.0; cols] };
-    let (keep, out) = (matches!(onto, Onto::Output), write(out));
+    let bias = if let Addend::Bias(bias) = addend { read(bias) } else { &vec![0.0; cols] };
+    let (keep, out) = (matches!(addend, Addend::Output), write(out));
     vectorised!({
         let mut sums = [[0; PANEL]; TILE];
         for block in (0..rows).step_by(BLOCK) {

@@ -1,0 +1,8 @@
+//! What `mope inspect` says about a model: a description in text, and a page with figures.
+
+mod description;
+mod page;
+mod sampling;
+
+pub use self::description::describe;
+pub use self::page::{page, state_map};

@@ -1,0 +1,174 @@
+//! Opens a model file of any kind. This is the only place that looks at a file's kind to choose a
+//! loader; a caller then asks for the role that it needs.
+
+mod scorer;
+
+use std::path::{Path, PathBuf};
+
+use mope::Meter;
+use mope_core::file::{Error, ModelFile};
+use mope_core::tweak::TweakModel;
+use mope_nn::Device;
+
+pub use self::scorer::{Rating, Scorer};
+use crate::error::{FileError, InFile};
+use crate::{offline, online};
+
+/// What a model file holds.
+pub enum AnyModel {
+    /// A strength meter.
+    Meter(Meter),
+    /// A meter's model of password changes.
+    Tweaks(Box<TweakModel>),
+    /// A model from `mope train offline`, or a bare student.
+    Offline(Box<offline::Model>),
+    /// A model from `mope train online`.
+    Online(Box<online::Model>),
+    /// Something that cannot be run, such as a checkpoint.
+    Other,
+}
+
+/// What every model file says about itself.
+pub struct Header {
+    /// The kind, such as `meter` or `online-mope`.
+    pub kind: String,
+    /// The start of its checksum.
+    pub id: String,
+    /// The format version.
+    pub format: u32,
+    /// Its length in bytes.
+    pub size: usize,
+    /// The settings, whose shape depends on the kind.
+    pub settings: serde_json::Value,
+}
+
+impl Header {
+    fn read(file: &ModelFile) -> Result<Self, Error> {
+        Ok(Self {
+            kind: file.kind().to_owned(),
+            id: file.id(),
+            format: file.format(),
+            size: file.size(),
+            settings: file.settings()?,
+        })
+    }
+
+    /// The header of a file's bytes.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(&ModelFile::parse(bytes)?)
+    }
+}
+
+/// A model with its file's header.
+pub struct Loaded {
+    /// The header.
+    pub header: Header,
+    /// The model.
+    pub model: AnyModel,
+    /// For errors. It is empty unless the model came from [`open`].
+    path: PathBuf,
+}
+
+/// Reads a model file, and puts its networks on a device.
+pub fn open(path: &Path, device: &'static dyn Device) -> Result<Loaded, FileError> {
+    let loaded = Loaded::from_bytes(&std::fs::read(path).in_file(path)?, device).in_file(path)?;
+    Ok(Loaded { path: path.to_owned(), ..loaded })
+}
+
+/// The meter or offline model in a file, or else the built-in meter.
+pub fn scorer(path: Option<&Path>, device: &'static dyn Device) -> Result<Scorer, FileError> {
+    match path {
+        Some(path) => open(path, device)?.into_scorer(),
+        None => Ok(Scorer::Meter(Meter::builtin().clone())),
+    }
+}
+
+/// The online model or tweak model in a file, or else the built-in tweak model.
+pub fn online_guesser(path: Option<&Path>) -> Result<Box<dyn online::Guesser>, FileError> {
+    match path {
+        Some(path) => open(path, &mope_nn::Cpu)?.into_online_guesser(),
+        None => {
+            let bytes = mope::tweak::TweakModel::builtin_file().expect("the feature is on");
+            Ok(Box::new(TweakModel::from_bytes(bytes).expect("the built-in tweak model opens")))
+        }
+    }
+}
+
+/// The tweak model in a file, for [`Meter::with_tweaks`].
+pub fn tweaks(path: &Path) -> Result<mope::tweak::TweakModel, FileError> {
+    mope::tweak::TweakModel::from_bytes(&std::fs::read(path).in_file(path)?).in_file(path)
+}
+
+impl Loaded {
+    /// As [`open`], from a file's bytes.
+    pub fn from_bytes(bytes: &[u8], device: &'static dyn Device) -> Result<Self, Error> {
+        let file = &ModelFile::parse(bytes)?;
+        let model = match file.kind() {
+            Meter::KIND => AnyModel::Meter(Meter::from_file(file)?),
+            TweakModel::KIND => AnyModel::Tweaks(TweakModel::read(file)?.into()),
+            _ if offline::Kind::of(file).is_some() => {
+                AnyModel::Offline(offline::Model::read(file, device)?.into())
+            }
+            _ if online::Kind::of(file).is_some() => {
+                AnyModel::Online(online::Model::read(file, device)?.into())
+            }
+            _ => AnyModel::Other,
+        };
+        Ok(Self { header: Header::read(file)?, model, path: PathBuf::new() })
+    }
+
+    /// The built-in meter.
+    pub fn builtin_meter() -> Self {
+        Self::from_bytes(Meter::builtin_file(), &mope_nn::Cpu).expect("the built-in meter opens")
+    }
+
+    /// Whether it guesses a new password from an old one.
+    pub fn is_online(&self) -> bool {
+        matches!(self.model, AnyModel::Online(_) | AnyModel::Tweaks(_))
+    }
+
+    /// It as a meter.
+    pub fn into_meter(self) -> Result<Meter, FileError> {
+        match self.model {
+            AnyModel::Meter(meter) => Ok(meter),
+            _ => Err(self.wrong_kind("a meter; make one with mope distill")),
+        }
+    }
+
+    /// It as an offline model.
+    pub fn into_offline(self) -> Result<Box<offline::Model>, FileError> {
+        match self.model {
+            AnyModel::Offline(model) => Ok(model),
+            _ => Err(self.wrong_kind(offline::Model::WANTED)),
+        }
+    }
+
+    /// It as an online model.
+    pub fn into_online(self) -> Result<Box<online::Model>, FileError> {
+        match self.model {
+            AnyModel::Online(model) => Ok(model),
+            _ => Err(self.wrong_kind(online::Model::WANTED)),
+        }
+    }
+
+    /// A meter or an offline model, to rate passwords with.
+    pub fn into_scorer(self) -> Result<Scorer, FileError> {
+        match self.model {
+            AnyModel::Meter(meter) => Ok(Scorer::Meter(meter)),
+            AnyModel::Offline(model) => Ok(Scorer::Offline(model, self.header.id)),
+            _ => Err(self.wrong_kind(offline::Model::WANTED)),
+        }
+    }
+
+    /// An online model or a tweak model, to guess new passwords with.
+    pub fn into_online_guesser(self) -> Result<Box<dyn online::Guesser>, FileError> {
+        match self.model {
+            AnyModel::Tweaks(tweaks) => Ok(tweaks),
+            _ => Ok(self.into_online()?),
+        }
+    }
+
+    fn wrong_kind(&self, wanted: &'static str) -> FileError {
+        FileError::new(&self.path, Error::WrongKind { found: self.header.kind.clone(), wanted })
+    }
+}
