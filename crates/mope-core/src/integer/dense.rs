@@ -1,15 +1,17 @@
 //! A quantised matrix with a bias.
 
 use super::ONE;
-use super::kernel::{COLUMNS, Kernel, Loaded, MAX_WEIGHT, ROWS, Tile, convert, narrow};
+use super::kernel::{COLUMNS, Kernel, KernelTile, MAX_WEIGHT, ROWS, Tile, convert, narrow};
 use crate::file::{Error, ModelFile, Writer};
 
 /// Fraction bits of a column's scale.
 const SCALE_BITS: u32 = 10;
+/// From Q11 to Q4.
+const RELU_SHIFT: u32 = 11 - 4;
 /// The most inputs or outputs, which keeps every sum within 32 bits.
 const MAX_SIZE: usize = 1 << 14;
 
-/// What a layer's input bytes mean: a byte stands for (byte − `zero`) × `step`.
+/// The affine quantisation of a layer's input: a byte stands for (byte − `zero`) × `step`.
 #[derive(Clone, Copy, Debug)]
 pub struct Bytes {
     /// The byte that stands for 0.
@@ -25,13 +27,13 @@ impl Bytes {
     pub const RELU: Self = Self { zero: 0, step: 1.0 / 16.0 };
 }
 
-/// A linear layer from bytes to multiples of [`ONE`]. Outputs must stay within ±1,000.
+/// A linear layer from bytes to Q11. Outputs must stay within ±1,000.
 #[derive(Clone)]
 pub struct Dense {
     inputs: usize,
     outputs: usize,
     /// A column of tiles for each [`COLUMNS`] outputs.
-    tiles: Vec<Loaded>,
+    tiles: Vec<KernelTile>,
     /// Where each sum starts: the bias, less what the input's zero adds.
     offsets: Vec<i32>,
     scales: Vec<i32>,
@@ -81,7 +83,7 @@ impl Dense {
         self.apply_then(input, output, |values| values);
     }
 
-    /// The same, rectified into the next layer's bytes.
+    /// The same followed by a ReLU, as the next layer's bytes.
     pub fn apply_rectified(&self, input: &[u8], output: &mut [u8]) {
         self.apply_then(input, output, |values| rectify(narrow(values)));
     }
@@ -106,7 +108,7 @@ impl Dense {
                     let values = finish(scaled(kernel.product(input, column), offsets, scales));
                     match output.first_chunk_mut() {
                         Some(whole) => *whole = values,
-                        None => write_start(values, output),
+                        None => write_partial(values, output),
                     }
                 }
             },
@@ -158,37 +160,38 @@ fn scaled(
     sums
 }
 
-/// Rectifies outputs into the next layer's bytes: [`ONE`] × 16 becomes 256.
+/// ReLU, rounded from Q11 to the Q4 of [`Bytes::RELU`].
 #[inline(always)]
 fn rectify(values: [i16; COLUMNS]) -> [u8; COLUMNS] {
     let mut bytes = [0; COLUMNS];
     for (byte, value) in bytes.iter_mut().zip(values) {
-        *byte = (value.saturating_add(64) >> 7).max(0) as u8;
+        *byte = (value.saturating_add(1 << (RELU_SHIFT - 1)) >> RELU_SHIFT).max(0) as u8;
     }
     bytes
 }
 
-/// Writes a last column that is cut short. Being a call, it lets the others stay in registers.
+/// Writes a partial last column. It is out of line so that whole columns stay in registers.
 #[cold]
 #[inline(never)]
-fn write_start<T: Copy>(values: [T; COLUMNS], output: &mut [T]) {
+fn write_partial<T: Copy>(values: [T; COLUMNS], output: &mut [T]) {
     output.copy_from_slice(&values[..output.len()]);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::integer::tests::noise;
+    use crate::integer::tests::random_values;
 
     #[test]
     fn a_stored_layer_agrees_with_floats() {
         let (inputs, outputs) = (20, 45);
-        let (weights, bias) = (noise(inputs * outputs, 1.5), noise(outputs, 3.0));
+        let (weights, bias) = (random_values(inputs * outputs, 1.5), random_values(outputs, 3.0));
         let mut writer = Writer::new("test", &());
         Dense::quantise(&weights, &bias, Bytes::HIDDEN).put(&mut writer, "layer");
         let layer = Dense::get(&ModelFile::parse(&writer.finish()).unwrap(), "layer").unwrap();
 
-        let input: Vec<u8> = noise(inputs, 127.0).iter().map(|x| (x + 128.0) as u8).collect();
+        let input: Vec<u8> =
+            random_values(inputs, 127.0).iter().map(|x| (x + 128.0) as u8).collect();
         let mut output = vec![0; outputs];
         layer.apply(&input, &mut output);
         for (column, &value) in output.iter().enumerate() {

@@ -4,6 +4,8 @@
 
 use super::activation::Cell;
 use super::lanes::Baseline;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, lanes::x86::Avx2Lanes};
 
 /// Outputs that one pass over the input computes.
 pub const COLUMNS: usize = 32;
@@ -24,11 +26,11 @@ unsafe impl bytemuck::Pod for Tile {}
 
 /// A tile in the form that this architecture's kernel reads. It converts to and from a [`Tile`].
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-pub type Loaded = Tile;
+pub type KernelTile = Tile;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-pub type Loaded = super::wasm::PackedTile;
+pub type KernelTile = super::wasm::PackedTile;
 
-/// Converts between tiles and their [`Loaded`] form, in place where the two are the same.
+/// Converts between tiles and their [`KernelTile`] form, in place where the two are the same.
 pub fn convert<A, B: From<A>>(tiles: Vec<A>) -> Vec<B> {
     tiles.into_iter().map(B::from).collect()
 }
@@ -36,16 +38,19 @@ pub fn convert<A, B: From<A>>(tiles: Vec<A>) -> Vec<B> {
 /// The instructions to multiply with. A value proves that this processor has them.
 #[derive(Clone, Copy)]
 pub struct Kernel {
-    /// AVX2 on x86, and the dot product on Arm.
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    extended: bool,
+    #[cfg(target_arch = "x86_64")]
+    avx2: Option<Avx2>,
+    #[cfg(target_arch = "aarch64")]
+    dot_product: bool,
 }
 
 impl Kernel {
     /// What every processor of this architecture has.
     const BASELINE: Self = Self {
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        extended: false,
+        #[cfg(target_arch = "x86_64")]
+        avx2: None,
+        #[cfg(target_arch = "aarch64")]
+        dot_product: false,
     };
 
     /// Runs `work` with the best kernel, compiled for that kernel's instructions. Mark the closure
@@ -57,7 +62,12 @@ impl Kernel {
             #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
             #[cfg_attr(target_arch = "aarch64", target_feature(enable = "dotprod"))]
             fn extended<T>(work: impl FnOnce(Kernel) -> T) -> T {
-                work(Kernel { extended: true })
+                work(Kernel {
+                    #[cfg(target_arch = "x86_64")]
+                    avx2: Some(Avx2::new()),
+                    #[cfg(target_arch = "aarch64")]
+                    dot_product: true,
+                })
             }
             #[cfg(target_arch = "x86_64")]
             let detected = std::arch::is_x86_feature_detected!("avx2");
@@ -73,24 +83,23 @@ impl Kernel {
 
     /// Runs the LSTM's cell on this kernel's vectors.
     #[inline(always)]
-    pub fn update_cell(self, cell: &mut Cell<'_>, added: &[i16]) {
+    pub fn update_cell(self, cell: &mut Cell<'_>, token_gates: &[i16]) {
         #[cfg(target_arch = "x86_64")]
-        if self.extended {
-            return cell.update::<[std::arch::x86_64::__m256i; 2]>(added);
+        if let Some(avx2) = self.avx2 {
+            return cell.update::<[Avx2Lanes; 2]>(avx2, token_gates);
         }
-        cell.update::<Baseline>(added);
+        cell.update::<Baseline>((), token_gates);
     }
 
     /// The product of `input` and a column of tiles.
     #[inline(always)]
-    pub fn product(self, input: &[[u8; ROWS]], tiles: &[Loaded]) -> [i32; COLUMNS] {
+    pub fn product(self, input: &[[u8; ROWS]], tiles: &[KernelTile]) -> [i32; COLUMNS] {
         #[cfg(target_arch = "x86_64")]
-        if self.extended {
-            // SAFETY: only `dispatch` sets the flag, after detecting AVX2.
-            return unsafe { super::avx2::product(input, tiles) };
+        if let Some(avx2) = self.avx2 {
+            return avx2.product(input, tiles);
         }
         #[cfg(target_arch = "aarch64")]
-        if self.extended {
+        if self.dot_product {
             // SAFETY: only `dispatch` sets the flag, after detecting the dot product.
             return unsafe { super::neon::product(input, tiles) };
         }
@@ -101,8 +110,7 @@ impl Kernel {
     }
 }
 
-/// A multiple of [`ONE`](super::ONE) in 16 bits. It stops at ±16, twice as far out as the
-/// activations do.
+/// Narrows a Q11 value to 16 bits, which hold ±16. The activations are flat beyond ±8.
 #[inline(always)]
 pub fn saturate(value: i32) -> i16 {
     value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
@@ -137,17 +145,17 @@ fn portable(input: &[[u8; ROWS]], tiles: &[Tile]) -> [i32; COLUMNS] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::integer::tests::noise;
+    use crate::integer::tests::random_values;
 
     #[test]
-    fn the_best_kernel_agrees_with_its_plain_twin() {
+    fn the_best_kernel_agrees_with_the_portable_one() {
         // Mostly extreme values, where a saturating instruction would show.
-        let weights: Vec<i8> = noise(24 * 128, 200.0)
+        let weights: Vec<i8> = random_values(24 * 128, 200.0)
             .iter()
             .map(|&weight| (weight as i8).clamp(-MAX_WEIGHT, MAX_WEIGHT))
             .collect();
         let tiles: Vec<Tile> = bytemuck::pod_collect_to_vec(&weights);
-        let input: Vec<u8> = noise(96, 900.0).iter().map(|byte| byte.abs() as u8).collect();
+        let input: Vec<u8> = random_values(96, 900.0).iter().map(|byte| byte.abs() as u8).collect();
         let input = input.as_chunks().0;
         assert_eq!(
             Kernel::dispatch(|kernel| kernel.product(input, &tiles)),

@@ -2,13 +2,13 @@
 
 use std::sync::OnceLock;
 
-use super::activation::Cell;
+use super::activation::{Cell, OUTPUT_ONE};
 use super::kernel::{Kernel, narrow, saturate};
-use super::lanes::MOST_LANES;
+use super::lanes::MAX_LANES;
 use super::{Bytes, Dense, ONE};
 use crate::file::{Error, ModelFile, Writer};
 
-/// The values that a column of the table can take. Finer ones would only make files larger.
+/// The quantisation levels in a column of the token table. Finer ones would only make files larger.
 const TABLE_LEVELS: f32 = 80.0;
 
 /// A quantised LSTM.
@@ -17,13 +17,13 @@ pub struct Lstm {
     /// What each token adds to each gate, in units of that gate's step.
     table: Vec<i8>,
     steps: Vec<i16>,
-    /// Each token's row of the table times the steps, with room for one more vector. They are worked
-    /// out when first needed, which keeps the first call short.
-    added: Box<[OnceLock<Box<[i16]>>]>,
+    /// Each token's row of the table in Q11, padded by one vector. A row is dequantised when it is
+    /// first needed, which keeps the first call short.
+    token_gates: Box<[OnceLock<Box<[i16]>>]>,
     recurrent: Dense,
 }
 
-/// What an [`Lstm`] remembers. Two of one width can share it, as an encoder and a decoder do.
+/// An [`Lstm`]'s hidden and cell state. Two of one width can share it, as an encoder and a decoder do.
 #[derive(Clone)]
 pub struct State {
     width: usize,
@@ -33,7 +33,7 @@ pub struct State {
 
 impl State {
     fn new(width: usize) -> Self {
-        let block = vec![0; width / 2 + 6 * width + 3 * MOST_LANES];
+        let block = vec![0; width / 2 + 6 * width + 3 * MAX_LANES];
         let mut state = Self { width, block: block.into() };
         state.parts().0.fill(Bytes::HIDDEN.zero);
         state
@@ -49,9 +49,9 @@ impl State {
     fn parts(&mut self) -> (&mut [u8], Cell<'_>) {
         let width = self.width;
         let (hidden, rest) = self.block.split_at_mut(width / 2);
-        let (memory, rest) = rest.split_at_mut(width + MOST_LANES);
-        let (output, recalled) = rest.split_at_mut(width + MOST_LANES);
-        (bytemuck::cast_slice_mut(hidden), Cell { width, memory, output, recalled })
+        let (cell_state, rest) = rest.split_at_mut(width + MAX_LANES);
+        let (output, recurrent) = rest.split_at_mut(width + MAX_LANES);
+        (bytemuck::cast_slice_mut(hidden), Cell { width, cell_state, output, recurrent })
     }
 }
 
@@ -60,34 +60,34 @@ impl Lstm {
     /// bias, and `recurrent[width][4 × width]`. The width is a multiple of four.
     pub fn quantise(table: &[f32], recurrent: &[f32], width: usize) -> Self {
         let gates = 4 * width;
-        // Each column's middle goes into the bias, so that the bytes cover only its spread.
-        let (mut middles, mut steps) = (Vec::new(), Vec::new());
+        // Each column's midpoint goes into the bias, so that the bytes cover only its spread.
+        let (mut midpoints, mut steps) = (Vec::new(), Vec::new());
         for gate in 0..gates {
             let column = || table[gate..].iter().step_by(gates).copied();
             let (low, high) =
                 (column().fold(f32::MAX, f32::min), column().fold(f32::MIN, f32::max));
-            middles.push((low + high) / 2.0);
+            midpoints.push((low + high) / 2.0);
             steps.push(libm::ceilf((high - low) / TABLE_LEVELS * ONE as f32).max(1.0) as i16);
         }
-        let round = |(value, (middle, step)): (&f32, (&f32, &i16))| {
-            libm::roundf((value - middle) * ONE as f32 / f32::from(*step)) as i8
+        let round = |(value, (midpoint, step)): (&f32, (&f32, &i16))| {
+            libm::roundf((value - midpoint) * ONE as f32 / f32::from(*step)) as i8
         };
-        let table = table.iter().zip(middles.iter().zip(&steps).cycle()).map(round).collect();
-        let recurrent = Dense::quantise(recurrent, &middles, Bytes::HIDDEN);
-        Self::join(table, steps, recurrent)
+        let table = table.iter().zip(midpoints.iter().zip(&steps).cycle()).map(round).collect();
+        let recurrent = Dense::quantise(recurrent, &midpoints, Bytes::HIDDEN);
+        Self::new(table, steps, recurrent)
     }
 
-    fn join(table: Vec<i8>, steps: Vec<i16>, recurrent: Dense) -> Self {
-        let added = vec![OnceLock::new(); table.len() / steps.len()].into();
-        Self { table, steps, added, recurrent }
+    fn new(table: Vec<i8>, steps: Vec<i16>, recurrent: Dense) -> Self {
+        let token_gates = vec![OnceLock::new(); table.len() / steps.len()].into();
+        Self { table, steps, token_gates, recurrent }
     }
 
     #[inline]
-    fn added(&self, token: usize) -> &[i16] {
-        self.added[token].get_or_init(|| {
+    fn token_gates(&self, token: usize) -> &[i16] {
+        self.token_gates[token].get_or_init(|| {
             let row = self.table[token * self.steps.len()..].iter().zip(&self.steps);
             let row = row.map(|(&value, &step)| saturate(i32::from(value) * i32::from(step)));
-            row.chain([0; MOST_LANES]).collect()
+            row.chain([0; MAX_LANES]).collect()
         })
     }
 
@@ -98,7 +98,7 @@ impl Lstm {
 
     /// The number of tokens.
     pub fn tokens(&self) -> usize {
-        self.added.len()
+        self.token_gates.len()
     }
 
     /// The state before the first token.
@@ -108,26 +108,27 @@ impl Lstm {
 
     /// Reads one token, which must be below [`tokens`](Self::tokens).
     pub fn step(&self, token: usize, state: &mut State) {
-        self.recall(state);
-        self.absorb(token, state);
+        self.recurrent_product(state);
+        self.update_cell(token, state);
     }
 
-    /// The larger half of a [`step`](Self::step), which does not depend on the token.
-    pub(crate) fn recall(&self, state: &mut State) {
-        let (hidden, Cell { width, recalled, .. }) = state.parts();
-        self.recurrent.apply_then(hidden, &mut recalled[..4 * width], narrow);
+    /// The first part of a [`step`](Self::step): the hidden state times the recurrent weights. It
+    /// takes most of the time and does not depend on the token, so continuations can share it.
+    pub(crate) fn recurrent_product(&self, state: &mut State) {
+        let (hidden, Cell { width, recurrent, .. }) = state.parts();
+        self.recurrent.apply_then(hidden, &mut recurrent[..4 * width], narrow);
     }
 
-    /// The rest of a step, after [`recall`](Self::recall).
-    pub(crate) fn absorb(&self, token: usize, state: &mut State) {
-        let added = self.added(token);
+    /// The rest of a step, after [`recurrent_product`](Self::recurrent_product).
+    pub(crate) fn update_cell(&self, token: usize, state: &mut State) {
+        let token_gates = self.token_gates(token);
         Kernel::dispatch(
             #[inline(always)]
             |kernel| {
                 let (hidden, mut cell) = state.parts();
-                kernel.update_cell(&mut cell, added);
+                kernel.update_cell(&mut cell, token_gates);
                 for (byte, &value) in hidden.iter_mut().zip(&*cell.output) {
-                    *byte = (value + 128).clamp(0, 255) as u8;
+                    *byte = (value + OUTPUT_ONE).clamp(0, 255) as u8;
                 }
             },
         );
@@ -149,19 +150,20 @@ impl Lstm {
         if recurrent.outputs() != gates || !table.len().is_multiple_of(gates) {
             return Err(Error::malformed(name));
         }
-        Ok(Self::join(table, steps, recurrent))
+        Ok(Self::new(table, steps, recurrent))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::integer::tests::noise;
+    use crate::integer::tests::random_values;
 
     #[test]
-    fn a_stored_lstm_follows_its_float_twin() {
+    fn a_stored_lstm_follows_the_float_one() {
         let (width, tokens) = (20, 7);
-        let (table, recurrent) = (noise(tokens * 4 * width, 3.0), noise(4 * width * width, 0.5));
+        let (table, recurrent) =
+            (random_values(tokens * 4 * width, 3.0), random_values(4 * width * width, 0.5));
         let mut writer = Writer::new("test", &());
         Lstm::quantise(&table, &recurrent, width).put(&mut writer, "lstm");
         let lstm = Lstm::get(&ModelFile::parse(&writer.finish()).unwrap(), "lstm").unwrap();
@@ -175,8 +177,9 @@ mod tests {
                 gates.iter_mut().zip(row).for_each(|(gate, weight)| *gate += value * weight);
             }
             for unit in 0..width {
-                let [input, forget, fresh, output] = [0, 1, 2, 3].map(|n| gates[n * width + unit]);
-                cell[unit] = cell[unit] * logistic(forget) + logistic(input) * fresh.tanh();
+                let [input, forget, candidate, output] =
+                    [0, 1, 2, 3].map(|n| gates[n * width + unit]);
+                cell[unit] = cell[unit] * logistic(forget) + logistic(input) * candidate.tanh();
                 hidden[unit] = logistic(output) * cell[unit].tanh();
                 let rounded = f32::from(state.hidden()[unit]) / 128.0 - 1.0;
                 assert!((rounded - hidden[unit]).abs() < 0.08, "{rounded} {}", hidden[unit]);

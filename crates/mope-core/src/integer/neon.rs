@@ -1,4 +1,4 @@
-//! The product with Arm's dot-product instruction.
+//! The matrix-vector product with Arm's dot-product instruction.
 
 #![allow(unsafe_code)]
 
@@ -26,7 +26,7 @@ fn dot(mut sums: uint32x4_t, a: uint8x16_t, b: uint8x16_t) -> uint32x4_t {
 #[target_feature(enable = "dotprod")]
 #[inline]
 pub fn product(input: &[[u8; ROWS]], tiles: &[Tile]) -> [i32; COLUMNS] {
-    // The instruction takes no mix of signs, so each weight is raised by 128, which is then taken off.
+    // `udot` is unsigned, so each weight is offset by 128, and 128 times the input's sum is subtracted.
     let raise = vdupq_n_u8(128);
     let (mut totals, mut excess) = ([vdupq_n_u32(0); 8], vdupq_n_u32(0));
     for (bytes, tile) in input.iter().zip(tiles) {

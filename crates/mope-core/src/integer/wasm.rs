@@ -1,4 +1,4 @@
-//! WebAssembly's way to the same product. The shared vectors test it.
+//! The matrix-vector product with WebAssembly's SIMD. The shared vectors test it.
 //!
 //! Its SIMD cannot multiply bytes, and weights widened to 16 bits take longer to load than to
 //! multiply. So a 16-bit lane holds two columns' weights, as 256 × high + low. One product gives
@@ -11,7 +11,7 @@ use super::kernel::{COLUMNS, ROWS, Tile};
 
 const HALF: usize = COLUMNS / 2;
 /// The tiles whose sums, times 256, fit in 32 bits.
-const MOST_TILES: usize = 128;
+const MAX_TILES: usize = 128;
 
 /// A tile with two weights to a lane: for each pair of rows, vectors of four low and four high
 /// columns.
@@ -50,13 +50,13 @@ unsafe impl bytemuck::TransparentWrapper<[[v128; HALF / 4]; ROWS / 2]> for Packe
 /// The product of `input` and a column of tiles.
 #[inline(always)]
 pub fn product(input: &[[u8; ROWS]], tiles: &[PackedTile]) -> [i32; COLUMNS] {
-    if tiles.len() > MOST_TILES { long_product(input, tiles) } else { short_product(input, tiles) }
+    if tiles.len() > MAX_TILES { long_product(input, tiles) } else { short_product(input, tiles) }
 }
 
 #[cold]
 #[inline(never)]
 fn long_product(input: &[[u8; ROWS]], tiles: &[PackedTile]) -> [i32; COLUMNS] {
-    input.chunks(MOST_TILES).zip(tiles.chunks(MOST_TILES)).fold(
+    input.chunks(MAX_TILES).zip(tiles.chunks(MAX_TILES)).fold(
         [0; COLUMNS],
         |sums, (input, tiles)| {
             let more = short_product(input, tiles);

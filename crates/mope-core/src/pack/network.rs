@@ -100,7 +100,7 @@ impl Network {
     /// Moves a cursor past a token.
     pub fn read(&self, token: usize, cursor: &mut Cursor) {
         self.prepare(cursor);
-        self.lstm.absorb(token, &mut cursor.state);
+        self.lstm.update_cell(token, &mut cursor.state);
         cursor.prepared = false;
         self.hidden.apply_rectified(cursor.state.hidden(), &mut cursor.rectified);
         self.output.apply(&cursor.rectified, &mut cursor.logits);
@@ -111,7 +111,7 @@ impl Network {
     /// before copying a cursor to read several.
     pub fn prepare(&self, cursor: &mut Cursor) {
         if !std::mem::replace(&mut cursor.prepared, true) {
-            self.lstm.recall(&mut cursor.state);
+            self.lstm.recurrent_product(&mut cursor.state);
         }
     }
 
