@@ -1,7 +1,11 @@
 """Merges the password lists of a data folder into one estimate of each password's frequency."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
+
+import files
+from files import Folders, lines
 
 # Each list's say in the mixture, and the number of accounts that its counts are out of.
 COUNTED = {
@@ -12,7 +16,16 @@ COUNTED = {
     "sites/hotmail.tsv": (0.005, 9e3),
 }
 # These have an order but no counts, so they get Zipf's law.
-RANKED = {"top/chinese.txt": 0.05, "top/french.txt": 0.03, "top/languages/*.txt": 0.003}
+RANKED = {
+    "top/xato.txt": 0.10,
+    "top/chinese.txt": 0.05,
+    "top/french.txt": 0.03,
+    "top/languages/*.txt": 0.003,
+}
+# This one goes on where `xato.txt` ends. About one password in three is long enough for it.
+LONG = ("top/xato-8-or-more.txt", "top/xato.txt", 3)
+# The default of a single product is as likely as the password of this rank.
+DEFAULTS = ("top/vendor-defaults.tsv", 200_000)
 # This one is in alphabetical order, so each password gets a typical frequency for a top 100,000.
 UNORDERED = {"top/ncsc.txt": (0.10, 1e-6)}
 # A site's password is common only if this many of its accounts have it.
@@ -21,11 +34,12 @@ LEAST_COUNT = 3
 SITE_LIMIT = 5e-6
 
 
-def lines(path: Path) -> list[str]:
-    """The lines of a file. Only a line feed ends one, since a password may hold other breaks."""
-    return [line for line in path.read_bytes().decode().replace("\r\n", "\n").split("\n") if line]
+def zipf(rank: int) -> float:
+    """The share of accounts that typically have the password of this rank."""
+    return float(0.005 * rank**-0.8)
 
 
+@cache
 def frequencies(data: Path) -> tuple[dict[str, float], set[str]]:
     """The share of accounts that have each common password, and the passwords that are rare."""
     common: defaultdict[str, float] = defaultdict(float)
@@ -42,10 +56,21 @@ def frequencies(data: Path) -> tuple[dict[str, float], set[str]]:
     for pattern, weight in RANKED.items():
         for path in sorted(data.glob(pattern)):
             for rank, password in enumerate(lines(path), 1):
-                common[password] += weight * 0.005 * rank**-0.8
+                common[password] += weight * zipf(rank)
+    long, whole, thinning = LONG
+    counted = set(lines(data / whole))
+    for rank, password in enumerate(lines(data / long), 1):
+        if password not in counted:
+            common[password] += RANKED[whole] * zipf(max(thinning * rank, len(counted)))
     for name, (weight, frequency) in UNORDERED.items():
         for password in lines(data / name):
             common[password] += weight * frequency
+    defaults, rank = DEFAULTS
+    least = sorted(common.values(), reverse=True)[:rank][-1]
+    for line in lines(data / defaults):
+        products, password = line.split("\t", 1)
+        if password:
+            common[password] += least * int(products)
     return dict(common), rare - common.keys()
 
 
@@ -56,15 +81,14 @@ def for_table(common: dict[str, float]) -> Counter[str]:
     )
 
 
-def for_training(common: dict[str, float], rare: set[str], words: set[str]) -> Counter[str]:
-    """Damped counts. The table knows the commonest passwords; the network must know the rest."""
-    counts = Counter(dict.fromkeys(rare | words, 1))
-    for password, share in common.items():
-        counts[password] = min(1 + round(4e6 * share), 900)
-    return counts
-
-
-def write(path: Path, counts: Counter[str]) -> None:
+def write_counts(path: Path, counts: Counter[str]) -> None:
     """Writes `count<TAB>password` lines in an order that depends on nothing else."""
     rows = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
-    path.write_bytes("".join(f"{count}\t{password}\n" for password, count in rows).encode())
+    files.write(path, ((count, password) for password, count in rows))
+
+
+def write(folders: Folders) -> None:
+    """Writes the same candidates for both tables. The packer prunes them."""
+    common, _ = frequencies(folders.data)
+    for pack in ["core", "passwords"]:
+        write_counts(folders.sources / pack / "passwords.tsv", for_table(common))
