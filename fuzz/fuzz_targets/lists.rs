@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         layout: Layout::ALL.get(choice % 16).copied(),
         column: [None, None, Some("2"), Some("notes")][choice / 16 % 4].map(String::from),
         encoding: ["utf-8", "utf-16le", "latin1", "gbk"][choice / 64].parse().unwrap(),
+        ..Options::default()
     };
     if let Ok(mut reader) = Reader::new(bytes, &options) {
         let (mut last, mut skipped) = (0, Vec::<Cause>::new());
@@ -29,7 +30,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             assert!(line > last);
             last = line;
         }
-        assert_eq!(reader.skipped().total(), skipped.len() as u64);
+        let of_rows = reader.skipped().iter().filter(|&(cause, ..)| cause != Cause::Header);
+        assert_eq!(of_rows.map(|(_, count, _)| count).sum::<u64>(), skipped.len() as u64);
     }
     if let Ok(mut reader) = PairReader::new(bytes, options.encoding) {
         while let Ok(Some(pair)) = reader.next_pair() {

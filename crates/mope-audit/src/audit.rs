@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::rating::Rating;
 use crate::reuse::Reuse;
 use crate::tally::Tally;
+use crate::texts::Texts;
 
 /// A password that this many accounts share, such as a site's name or a help desk's default, is
 /// urgent however hard it looks to guess.
@@ -32,29 +33,14 @@ pub(crate) struct Record {
     pub line: u64,
     pub count: u64,
     pub rating: Rating,
+    /// An earlier entry has the same account and password.
+    pub is_copy: bool,
 }
 
-/// Every entry's title, user name, site and revealed password, end to end.
-#[derive(Default)]
-pub(crate) struct Texts(Vec<u8>);
-
-impl Texts {
-    /// Ends each text, since UTF-8 never holds it.
-    const END: u8 = 0xff;
-
-    pub fn push(&mut self, texts: [&str; 4]) {
-        for text in texts {
-            self.0.extend_from_slice(text.as_bytes());
-            self.0.push(Self::END);
-        }
-    }
-
-    fn iter(&self) -> impl Iterator<Item = [&str; 4]> {
-        let texts = self.0.split(|&byte| byte == Self::END);
-        let mut texts = texts.map(|text| str::from_utf8(text).expect("only text is pushed"));
-        std::iter::from_fn(move || {
-            Some([texts.next()?, texts.next()?, texts.next()?, texts.next()?])
-        })
+impl Record {
+    /// The accounts that it adds to those with its password.
+    pub fn accounts(&self) -> u64 {
+        if self.is_copy { 0 } else { self.count }
     }
 }
 
@@ -62,7 +48,7 @@ impl Texts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Priority {
-    /// It is breached, blocklisted, under 10⁶ guesses, or shared by ten accounts or more.
+    /// It is blank, breached, blocklisted, under 10⁶ guesses, or shared by ten accounts or more.
     High,
     /// It is reused, or under 10⁸ guesses.
     Medium,
@@ -78,7 +64,7 @@ pub enum Priority {
 pub struct Finding<'a> {
     /// The line that the entry starts on.
     pub line: u64,
-    /// Its title, which is `[hidden]` if it overlaps the password.
+    /// Its title, with `[hidden]` in place of any password or credential.
     pub title: &'a str,
     /// Its user name, likewise.
     pub user: &'a str,
@@ -105,6 +91,8 @@ pub struct Finding<'a> {
     pub reuse_group: Option<u32>,
     /// The number that entries with near passwords share, if any other is near this one.
     pub near_group: Option<u32>,
+    /// Whether the login has no password at all.
+    pub blank: bool,
     /// The password, if passwords are revealed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<&'a str>,
@@ -131,7 +119,7 @@ impl Audit {
     }
 
     fn finding<'a>(&self, entry: usize, texts: [&'a str; 4]) -> Finding<'a> {
-        let Record { line, count, rating } = self.records[entry];
+        let Record { line, count, rating, .. } = self.records[entry];
         let (exact, near) = (self.reuse.exact.of(entry), self.reuse.near.of(entry));
         let [title, user, site, password] = texts;
         let accounts_sharing = exact.map_or(count, |(_, group)| group.accounts);
@@ -156,12 +144,13 @@ impl Audit {
             accounts_sharing,
             reuse_group: exact.map(|(number, _)| number),
             near_group: near.map(|(number, _)| number),
+            blank: rating.blank,
             password: self.revealed.then_some(password),
         }
     }
 
-    /// The most urgent entries. Within a priority those on a list come first, then those that
-    /// open the most accounts, and then the easiest to guess.
+    /// The most urgent entries. Within a priority blank passwords come first, then those on a list,
+    /// then those that open the most accounts, and then the easiest to guess.
     pub(crate) fn change_first(&self, limit: usize) -> Vec<Finding<'_>> {
         let mut most_urgent = BinaryHeap::new();
         for (entry, texts) in self.texts.iter().enumerate() {
@@ -175,7 +164,14 @@ impl Audit {
             let rating = self.records[entry].rating;
             let sharing = Reverse(finding.accounts_sharing);
             let tenths = (finding.guesses_log10 * 10.0) as u32;
-            let urgency = (priority, !rating.is_listed(), sharing, tenths, finding.reuse_group);
+            let urgency = (
+                priority,
+                !rating.blank,
+                !rating.is_listed(),
+                sharing,
+                tenths,
+                finding.reuse_group,
+            );
             let candidate = (urgency, entry, texts);
             if most_urgent.len() < limit {
                 most_urgent.push(candidate);

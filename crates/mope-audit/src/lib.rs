@@ -2,10 +2,11 @@
 //!
 //! ```
 //! use mope_audit::Auditor;
-//! use mope_lists::{Batch, Options, Reader};
+//! use mope_lists::{Batch, Options, Purpose, Reader};
 //! use mope_screen::Screen;
 //!
-//! let mut reader = Reader::new("tulip42\nTulip43\ntulip42\n".as_bytes(), &Options::default())?;
+//! let options = Options { purpose: Purpose::Audit, ..Options::default() };
+//! let mut reader = Reader::new("tulip42\nTulip43\ntulip42\n".as_bytes(), &options)?;
 //! let screen = Screen::new(mope::Meter::builtin().clone());
 //! let mut auditor = Auditor::new(&screen);
 //! loop {
@@ -24,7 +25,8 @@
 
 mod audit;
 mod auditor;
-mod details;
+mod credentials;
+mod masking;
 mod output;
 mod policies;
 mod rating;
@@ -32,8 +34,8 @@ mod reuse;
 mod structure;
 mod summary;
 mod tally;
+mod texts;
 
 pub use audit::{Audit, Finding, Priority};
 pub use auditor::{Auditor, Error};
-pub use details::account_details;
 pub use summary::Summary;

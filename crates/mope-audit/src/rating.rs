@@ -11,6 +11,8 @@ pub struct Rating {
     /// `guesses_log10` in hundredths, as the meter gives it. Output has only tenths.
     hundredths: u32,
     pub warning: Option<Warning>,
+    /// Whether the login has no password at all.
+    pub blank: bool,
     pub breached: bool,
     pub blocklisted: bool,
     /// Whether NIST's blocklist check refuses it, whatever its length.
@@ -19,12 +21,13 @@ pub struct Rating {
 
 impl Rating {
     /// The rating of an estimate that was made under a NIST policy and screened.
-    pub fn new(estimate: &Estimate) -> Self {
+    pub fn new(estimate: &Estimate, blank: bool) -> Self {
         let refusals = estimate.verdict.as_ref().map_or(&[][..], |verdict| &verdict.refusals);
         let for_length = |refusal| matches!(refusal, &Refusal::TooShort | &Refusal::TooShortForMfa);
         Self {
             hundredths: (estimate.guesses_log10 * 100.0).round() as u32,
             warning: estimate.feedback.warning,
+            blank,
             breached: refusals.contains(&Refusal::Breached),
             blocklisted: refusals.contains(&Refusal::Blocklisted),
             on_nist_blocklist: !refusals.iter().all(for_length),

@@ -13,7 +13,7 @@ pub struct Key {
     pub entry: u32,
 }
 
-/// For each entry, the first entry that it is tied to by a chain of shared hashes.
+/// For each entry, the first entry that it is tied to by a chain of shared hashes: a union-find.
 fn leaders(mut keys: Vec<Key>, entries: usize) -> Vec<u32> {
     keys.par_sort_unstable_by_key(|key| key.hash);
     let mut parents: Vec<u32> = (0..entries as u32).collect();
@@ -47,7 +47,7 @@ pub struct Group {
     pub distinct: u32,
 }
 
-/// The groups worth telling of, in the order of their first entries.
+/// The groups that a report lists, in the order of their first entries.
 pub struct Groups {
     /// Each entry's group, from 1, or 0 for none.
     numbers: Vec<u32>,
@@ -98,14 +98,15 @@ pub struct Reuse {
 }
 
 impl Reuse {
-    /// `exact` has a key for each entry, and `near` one or more.
+    /// `exact` has a key for each entry, and `near` up to three. `count` gives the accounts that an
+    /// entry adds, which is none for a second copy.
     pub fn find(exact: Vec<Key>, near: Vec<Key>, count: impl Fn(usize) -> u64) -> Self {
         let entries = exact.len();
         let (exact, near) = (leaders(exact, entries), leaders(near, entries));
         let first: Vec<_> = (0..entries).map(|entry| exact[entry] as usize == entry).collect();
         let (mut shared, mut varied) = (vec![false; entries], vec![false; entries]);
         for entry in 0..entries {
-            shared[exact[entry] as usize] |= !first[entry] || count(entry) > 1;
+            shared[exact[entry] as usize] |= count(entry) > u64::from(first[entry]);
             varied[near[entry] as usize] |= first[entry] && near[entry] as usize != entry;
         }
         let weigh = |entry| (count(entry), first[entry]);

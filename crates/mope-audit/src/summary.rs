@@ -11,7 +11,7 @@ use crate::{Audit, Finding};
 
 /// The budgets that are reported, as powers of ten.
 const BUDGETS: [u32; 9] = [1, 2, 3, 4, 6, 8, 10, 12, 14];
-/// How many structures, and how many groups of each kind, are listed.
+/// How many structures, and how many groups of each category, are listed.
 const LISTED: usize = 10;
 /// How many of a group's entries are listed.
 const MEMBERS: usize = 6;
@@ -27,22 +27,24 @@ pub struct Summary<'a> {
     pub(crate) skipped: Vec<SkippedLines<'a>>,
     #[serde(skip)]
     pub(crate) skipped_text: String,
-    pub(crate) weak: Part,
-    pub(crate) breached: Option<Part>,
-    pub(crate) blocklisted: Option<Part>,
-    pub(crate) scores: [Part; 5],
-    pub(crate) spread: Vec<Part>,
+    pub(crate) weak: Portion,
+    pub(crate) blank: Portion,
+    pub(crate) breached: Option<Portion>,
+    pub(crate) blocklisted: Option<Portion>,
+    pub(crate) scores: [Portion; 5],
+    pub(crate) spread: Vec<Portion>,
     pub(crate) guessed: Vec<Budget>,
-    pub(crate) weaknesses: Vec<Kind>,
-    pub(crate) structures: Vec<Kind>,
+    pub(crate) weaknesses: Vec<Category>,
+    pub(crate) structures: Vec<Category>,
     pub(crate) reuse: Sharing<'a>,
     pub(crate) near_reuse: Sharing<'a>,
     pub(crate) policies: Vec<PolicyEffect>,
     pub(crate) change_first: Vec<Finding<'a>>,
 }
 
+/// A number of accounts, and its share of them all.
 #[derive(Clone, Copy, Serialize)]
-pub(crate) struct Part {
+pub(crate) struct Portion {
     pub accounts: u64,
     pub share: f64,
 }
@@ -58,23 +60,23 @@ pub(crate) struct SkippedLines<'a> {
 pub(crate) struct Budget {
     pub guesses_log10: u32,
     #[serde(flatten)]
-    pub part: Part,
+    pub portion: Portion,
 }
 
 /// A weakness or a structure.
 #[derive(Serialize)]
-pub(crate) struct Kind {
+pub(crate) struct Category {
     #[serde(skip_serializing_if = "Option::is_none")]
     code: Option<&'static str>,
     pub text: String,
     #[serde(flatten)]
-    pub part: Part,
+    pub portion: Portion,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Sharing<'a> {
     #[serde(flatten)]
-    pub part: Part,
+    pub portion: Portion,
     pub groups: u64,
     pub largest: Vec<SharingGroup<'a>>,
 }
@@ -92,36 +94,36 @@ pub(crate) struct SharingGroup<'a> {
 pub(crate) struct PolicyEffect {
     code: String,
     pub text: String,
-    pub refused: Part,
-    pub weak_accepted: Part,
-    pub strong_refused: Part,
+    pub refused: Portion,
+    pub weak_accepted: Portion,
+    pub strong_refused: Portion,
 }
 
 impl Audit {
     /// The figures, with this many entries to change first.
     pub fn summary(&self, top: usize) -> Summary<'_> {
         let tally = &self.tally;
-        let part = |accounts| self.part(accounts);
+        let portion = |accounts| self.portion(accounts);
         let budget = |power: u32| Budget {
             guesses_log10: power,
-            part: part(tally.powers[..power as usize].iter().sum()),
+            portion: portion(tally.powers[..power as usize].iter().sum()),
         };
-        let weaknesses = tally.warnings.iter().map(|(warning, &accounts)| Kind {
+        let weaknesses = tally.warnings.iter().map(|(warning, &accounts)| Category {
             code: Some(warning.code()),
             text: warning.text().into(),
-            part: part(accounts),
+            portion: portion(accounts),
         });
-        let structures = tally.structures.iter().map(|(structure, &accounts)| Kind {
+        let structures = tally.structures.iter().map(|(structure, &accounts)| Category {
             code: None,
             text: structure.to_string(),
-            part: part(accounts),
+            portion: portion(accounts),
         });
         let policies = RULES.iter().zip(&tally.rules).map(|(rule, tally)| PolicyEffect {
             code: rule.code(),
             text: rule.text(),
-            refused: part(tally.refused),
-            weak_accepted: part(tally.weak_accepted),
-            strong_refused: part(tally.strong_refused),
+            refused: portion(tally.refused),
+            weak_accepted: portion(tally.weak_accepted),
+            strong_refused: portion(tally.strong_refused),
         });
         let skipped = self.skipped.iter().map(|(cause, count, first_lines)| SkippedLines {
             cause: cause.code(),
@@ -133,14 +135,16 @@ impl Audit {
             revealed: self.revealed,
             entries: self.records.len() as u64,
             accounts: tally.accounts,
-            distinct: self.reuse.distinct,
+            distinct: self.reuse.distinct
+                - self.records.iter().filter(|it| it.rating.blank).count() as u64,
             skipped: skipped.collect(),
             skipped_text: self.skipped.to_string(),
-            weak: part(tally.weak),
-            breached: self.has_breached.then(|| part(tally.breached)),
-            blocklisted: self.has_blocklist.then(|| part(tally.blocklisted)),
-            scores: tally.scores.map(part),
-            spread: tally.powers.map(part).into(),
+            weak: portion(tally.weak),
+            blank: portion(tally.blank),
+            breached: self.has_breached.then(|| portion(tally.breached)),
+            blocklisted: self.has_blocklist.then(|| portion(tally.blocklisted)),
+            scores: tally.scores.map(portion),
+            spread: tally.powers.map(portion).into(),
             guessed: BUDGETS.map(budget).into(),
             weaknesses: commonest(weaknesses, usize::MAX),
             structures: commonest(structures, LISTED),
@@ -151,8 +155,8 @@ impl Audit {
         }
     }
 
-    fn part(&self, accounts: u64) -> Part {
-        Part { accounts, share: accounts as f64 / self.tally.accounts as f64 }
+    fn portion(&self, accounts: u64) -> Portion {
+        Portion { accounts, share: accounts as f64 / self.tally.accounts as f64 }
     }
 
     fn sharing(&self, groups: &Groups, number: fn(&Finding) -> Option<u32>) -> Sharing<'_> {
@@ -182,13 +186,13 @@ impl Audit {
             }
         }
         let accounts = all.iter().map(|group| group.accounts).sum();
-        Sharing { part: self.part(accounts), groups: all.len() as u64, largest }
+        Sharing { portion: self.portion(accounts), groups: all.len() as u64, largest }
     }
 }
 
-fn commonest(kinds: impl Iterator<Item = Kind>, limit: usize) -> Vec<Kind> {
-    let mut kinds: Vec<_> = kinds.collect();
-    kinds.sort_by_key(|kind| Reverse(kind.part.accounts));
-    kinds.truncate(limit);
-    kinds
+fn commonest(categories: impl Iterator<Item = Category>, limit: usize) -> Vec<Category> {
+    let mut categories: Vec<_> = categories.collect();
+    categories.sort_by_key(|category| Reverse(category.portion.accounts));
+    categories.truncate(limit);
+    categories
 }

@@ -23,6 +23,7 @@ pub struct RuleTally {
 pub struct Tally {
     pub accounts: u64,
     pub weak: u64,
+    pub blank: u64,
     pub breached: u64,
     pub blocklisted: u64,
     pub scores: [u64; 5],
@@ -38,6 +39,7 @@ impl Tally {
         let (weak, strong) = (rating.is_weak(), rating.is_strong());
         self.accounts += count;
         self.weak += when(weak);
+        self.blank += when(rating.blank);
         self.breached += when(rating.breached);
         self.blocklisted += when(rating.blocklisted);
         self.scores[usize::from(rating.score())] += count;
@@ -45,7 +47,9 @@ impl Tally {
         if let Some(warning) = rating.warning {
             *self.warnings.entry(warning).or_default() += count;
         }
-        *self.structures.entry(structure).or_default() += count;
+        if !rating.blank {
+            *self.structures.entry(structure).or_default() += count;
+        }
         for (rule, tally) in RULES.iter().zip(&mut self.rules) {
             let refuses = rule.refuses(length, rating);
             tally.refused += when(refuses);

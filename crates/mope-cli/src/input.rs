@@ -1,11 +1,13 @@
 //! The options and the reading that every command with a list shares.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mope_lab::input::Input;
 use mope_lists::{Encoding, Layout, Options, Skipped};
+
+use crate::prompt;
 
 const HEADING: &str = "Reading lists";
 
@@ -15,12 +17,15 @@ pub struct ListArgs {
     /// The file's layout [default: found from its first lines]
     #[arg(long, help_heading = HEADING, value_parser = layouts())]
     pub layout: Option<Layout>,
-    /// A CSV file's password column, by name or by number from 1
+    /// A table's password column, by name or by number from 1
     #[arg(long, help_heading = HEADING, value_name = "NAME")]
     pub column: Option<String>,
     /// The encoding of a file with no byte-order mark, such as windows-1252 or utf-16le
     #[arg(long, help_heading = HEADING, value_name = "NAME", default_value = "utf-8")]
     pub encoding: Encoding,
+    /// A KeePass database's key file. Its password is asked for
+    #[arg(long, help_heading = HEADING, value_name = "FILE")]
+    pub key_file: Option<PathBuf>,
 }
 
 fn layouts() -> impl TypedValueParser<Value = Layout> {
@@ -30,7 +35,14 @@ fn layouts() -> impl TypedValueParser<Value = Layout> {
 impl ListArgs {
     /// The reader's options.
     pub fn options(&self) -> Options {
-        Options { layout: self.layout, column: self.column.clone(), encoding: self.encoding }
+        Options {
+            layout: self.layout,
+            column: self.column.clone(),
+            encoding: self.encoding,
+            ask_password: Some(prompt::vault_password),
+            key_file: self.key_file.clone(),
+            ..Options::default()
+        }
     }
 
     /// The same, for the lab, which then warns on standard error.

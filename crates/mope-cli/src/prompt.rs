@@ -51,3 +51,19 @@ pub fn passwords<const N: usize>(prompts: [&str; N]) -> Result<[String; N]> {
     ensure!(lines.max(1) >= N, "standard input needs {N} lines: the old password, then the new");
     Ok(passwords)
 }
+
+/// A KeePass database's password: typed without echo, or else the first line of standard input.
+pub fn vault_password() -> io::Result<String> {
+    if io::stdin().is_terminal() {
+        return vault_password_typed();
+    }
+    let mut reader = Reader::literal(io::stdin(), Encoding::default());
+    let row = reader.next_row().map_err(io::Error::other)?;
+    Ok(row.and_then(Row::entry).unwrap_or_default().password.to_owned())
+}
+
+/// The same, where standard input holds the database itself.
+pub fn vault_password_typed() -> io::Result<String> {
+    let typed = rpassword::prompt_password("The database's password: ");
+    typed.map_err(|_| io::Error::other("there is no terminal to ask for the database's password"))
+}

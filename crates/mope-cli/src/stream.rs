@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use mope_lists::{Batch, Layout, Reader, Skipped};
+use mope_lists::{Batch, Layout, Options, Reader, Skipped};
 use mope_report::text::count;
 
 use crate::input::{ListArgs, name, report_skipped};
+use crate::prompt;
 
 /// How many batches are read ahead. This bounds memory, at about a megabyte each.
 const BATCHES_AHEAD: usize = 12;
@@ -29,16 +30,17 @@ pub struct Stream {
 
 impl Stream {
     /// Opens a file, which `-` stands in for when it comes through standard input.
-    pub fn file(path: &Path, list: &ListArgs) -> Result<Self> {
+    pub fn file(path: &Path, options: Options) -> Result<Self> {
         if path == "-" {
             let path = Path::new("standard input");
-            let reader = Reader::new(io::stdin(), &list.options()).with_context(|| name(path))?;
+            let options = Options { ask_password: Some(prompt::vault_password_typed), ..options };
+            let reader = Reader::new(io::stdin(), &options).with_context(|| name(path))?;
             return Ok(Self::new(path, reader, ProgressBar::hidden()));
         }
         let file = File::open(path).with_context(|| name(path))?;
         let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|&size| size > 0);
         let bar = ProgressBar::with_draw_target(size, ProgressDrawTarget::hidden());
-        let reader = Reader::new(bar.wrap_read(file), &list.options());
+        let reader = Reader::new(bar.wrap_read(file), &options.for_file(path));
         Ok(Self::new(path, reader.with_context(|| name(path))?, bar))
     }
 

@@ -8,8 +8,9 @@ const MAX_ROWS: usize = 8192;
 #[derive(Default)]
 pub struct Batch {
     text: String,
-    /// Each row, without its text, and the bounds in `text` of its password, title, user and site.
-    rows: Vec<(Row<'static>, [u32; 5])>,
+    /// Each row, without its text, and the bounds in `text` of its password, title, user, site
+    /// and details.
+    rows: Vec<(Row<'static>, [u32; 6])>,
 }
 
 impl Batch {
@@ -27,14 +28,26 @@ impl Batch {
     }
 
     fn push(&mut self, row: Row) {
-        let mut bounds = [self.text.len() as u32; 5];
+        let mut bounds = [self.text.len() as u32; 6];
         let bare = match row {
-            Row::Entry(Entry { password, count, line, title, user, site }) => {
-                for (field, end) in [password, title, user, site].iter().zip(&mut bounds[1..]) {
+            Row::Entry(Entry {
+                password,
+                count,
+                line,
+                title,
+                user,
+                site,
+                details,
+                account,
+                deleted,
+            }) => {
+                for (field, end) in
+                    [password, title, user, site, details].iter().zip(&mut bounds[1..])
+                {
                     self.text.push_str(field);
                     *end = self.text.len() as u32;
                 }
-                Row::Entry(Entry { count, line, ..Entry::default() })
+                Row::Entry(Entry { count, line, account, deleted, ..Entry::default() })
             }
             Row::Blank(line) => Row::Blank(line),
             Row::Skipped(line, cause) => Row::Skipped(line, cause),
@@ -57,8 +70,9 @@ impl Batch {
         self.rows.iter().map(|&(row, bounds)| {
             let Row::Entry(bare) = row else { return row };
             let field = |index: usize| bounds[index] as usize..bounds[index + 1] as usize;
-            let [password, title, user, site] = [0, 1, 2, 3].map(|index| &self.text[field(index)]);
-            Row::Entry(Entry { password, title, user, site, ..bare })
+            let [password, title, user, site, details] =
+                std::array::from_fn(|index| &self.text[field(index)]);
+            Row::Entry(Entry { password, title, user, site, details, ..bare })
         })
     }
 }

@@ -15,15 +15,70 @@ pub enum Error {
     /// A line is longer than [`MAX_LINE_BYTES`](crate::MAX_LINE_BYTES).
     #[error("line {0} is over the limit of 1 MiB; check that this is a list of passwords")]
     LineTooLong(u64),
-    /// The file starts with NUL bytes.
+    /// The file is binary.
     #[error(
-        "this is not a text file: export or unpack it as CSV or a plain list, or, for UTF-16 \
-         without a byte-order mark, pass --encoding utf-16le"
+        "this is not a text file: decrypt or unpack it, or export it as CSV; for UTF-16 without a \
+         byte-order mark, pass --encoding utf-16le"
     )]
     NotText,
-    /// The file is JSON or XML.
-    #[error("this looks like {0}: export it as CSV, or pass --layout plain if it is a plain list")]
-    OtherFormat(&'static str),
+    /// The file is in a format that is not read.
+    #[error("this is {what}; {remedy}")]
+    OtherFormat {
+        /// The format.
+        what: &'static str,
+        /// How to get one that is read.
+        remedy: &'static str,
+    },
+    /// The lines have some structure, but none that is read.
+    #[error(
+        "this is not a list of passwords: {0}; save it as CSV with a column named password, or \
+         pass --layout plain if every whole line is a password"
+    )]
+    NotAList(&'static str),
+    /// What stands for the passwords are their hashes, which would all be rated strong.
+    #[error(
+        "these are hashes, which cannot be rated; give the passwords themselves, or, if they are \
+         the passwords, pass --layout plain for a list or --column for a table"
+    )]
+    Hashes,
+    /// A line is not valid in the encoding, and may not be skipped.
+    #[error(
+        "line {0} is not valid in the encoding; pass --encoding windows-1252 for a CSV that Excel \
+         saved in western Europe or the Americas, or else the file's own, such as windows-1251 or gbk"
+    )]
+    Undecodable(u64),
+    /// A line does not fit the layout, and may not be skipped.
+    #[error(
+        "line {0} does not fit the layout of the others, so its password cannot be found; mend or \
+         remove the line, or pass another --layout"
+    )]
+    Malformed(u64),
+    /// A spreadsheet has replaced a password that may not be skipped.
+    #[error(
+        "a spreadsheet has replaced the password on line {0} with an error, a date or a rounded \
+         number; use the original export, or type it again as text"
+    )]
+    Overwritten(u64),
+    /// A row has a password column's name, but could as well be an entry.
+    #[error(
+        "line {line} could be a header or an entry; pass --column with the password column's name \
+         if it is a header, or --column {column} if it is an entry"
+    )]
+    DoubtfulHeader {
+        /// The row's line.
+        line: u64,
+        /// The column with that name, from 1.
+        column: usize,
+    },
+    /// Entries stand above the header, as after sorting a sheet with its header.
+    #[error("line {0} is a header, but the lines above it look like entries; move it to the top")]
+    HeaderBelowEntries(u64),
+    /// A KeePass database did not open with the key that was given.
+    #[error("the password is wrong, or the database also needs --key-file")]
+    WrongKey,
+    /// A file that is read whole is too large for that.
+    #[error("the file holds more than {0}; export it as CSV, which is streamed")]
+    TooLarge(&'static str),
     /// The first lines fit more than one layout.
     #[error("the layout is ambiguous: {why}; pass {choices}, or --layout plain for whole lines")]
     Ambiguous {

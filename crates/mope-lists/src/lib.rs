@@ -1,4 +1,4 @@
-//! Streams passwords out of word lists and password-manager exports.
+//! Streams passwords out of word lists, tables and password managers' files.
 //!
 //! ```
 //! use mope_lists::{Options, Reader};
@@ -10,25 +10,34 @@
 //! # Ok::<(), mope_lists::Error>(())
 //! ```
 //!
-//! Bytes become lines in `text`; `detect` picks a layout from the first lines; `line` and `table`
-//! take a line or a CSV record apart. No error and no `Debug` output holds any of the input.
+//! Bytes become lines in `text`, and `detect` picks a layout from the first of them. `line` takes a
+//! line apart; `record` parses CSV, and `columns` says what its fields mean. `vault` reads the
+//! formats that are not made of lines. No error and no `Debug` output holds any of the input.
 
 mod batch;
+mod columns;
 mod detect;
+mod entry;
 mod error;
 mod line;
 mod options;
 mod pairs;
 mod reader;
+mod record;
+mod roles;
+pub mod site;
 mod skipped;
-mod table;
 mod text;
+#[cfg(feature = "vaults")]
+mod vault;
 
 pub use batch::Batch;
+pub use entry::{Entry, Row};
 pub use error::Error;
-pub use options::{Encoding, Layout, Options};
+pub use options::{Encoding, Layout, Options, Purpose};
 pub use pairs::{Pair, PairReader};
-pub use reader::{Entry, Reader, Row};
+pub use reader::Reader;
+pub use roles::names_password;
 pub use skipped::{Cause, Skipped};
 
 /// The longest line, or CSV record, that is read: 1 MiB of UTF-8.

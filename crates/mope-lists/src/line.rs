@@ -4,11 +4,16 @@ use crate::{Cause, Encoding, Layout};
 
 /// Twelve digits are more accounts than any list has, and leave room to add counts up.
 const MAX_COUNT_DIGITS: usize = 12;
+/// The `$format$` hashes that never hold a colon: those of crypt(3), and John the Ripper's own.
+const FORMATS_WITHOUT_COLON: [&str; 22] = [
+    "1$", "2a$", "2b$", "2x$", "2y$", "5$", "6$", "7$", "y$", "gy$", "P$", "H$", "S$", "apr1$",
+    "argon2", "pbkdf2", "dynamic_", "NT$", "LM$", "NET", "SHA", "DCC2$",
+];
 
 /// The count and the password, still escaped, of a line that fits the layout.
 pub fn split(layout: Layout, line: &[u8]) -> Option<(u64, &[u8])> {
     match layout {
-        Layout::Plain | Layout::Literal | Layout::Csv => Some((1, line)),
+        Layout::Plain | Layout::Literal | Layout::Csv | Layout::Keeper => Some((1, line)),
         Layout::Counted => {
             let tab = memchr::memchr(b'\t', line)?;
             Some((count(&line[..tab])?, &line[tab + 1..]))
@@ -27,14 +32,22 @@ pub fn split(layout: Layout, line: &[u8]) -> Option<(u64, &[u8])> {
             Some((count(&line[..space])?, &line[space + 1..]))
         }
         Layout::Potfile => {
-            // hashcat puts colons between hash and salt, and escapes those in passwords. John's
-            // `$format$` hashes hold none, and it escapes nothing. Kerberos hashes are hashcat's
-            // exception: they start with `$` and hold a colon.
-            let tagged = line.starts_with(b"$") && !line.starts_with(b"$krb5");
-            let find = if tagged { memchr::memchr } else { memchr::memrchr };
+            // hashcat puts colons between hash and salt, and escapes those in passwords. John the
+            // Ripper escapes nothing. In doubt the last colon is the safe one: it may shorten a
+            // password, but never adds a salt to it.
+            let format = line.strip_prefix(b"$").unwrap_or_default();
+            let has_no_colon =
+                FORMATS_WITHOUT_COLON.iter().any(|tag| format.starts_with(tag.as_bytes()));
+            let find = if has_no_colon { memchr::memchr } else { memchr::memrchr };
             Some((1, &line[find(b':', line)? + 1..]))
         }
+        Layout::UserPassword => Some((1, &line[memchr::memchr(b':', line)? + 1..])),
     }
+}
+
+/// Whether a line of `user:password` pairs is a comment.
+pub fn is_comment(line: &[u8]) -> bool {
+    line.trim_ascii_start().starts_with(b"#")
 }
 
 /// A count: digits, with any padding.

@@ -1,5 +1,7 @@
 //! What the user can say about a list.
 
+use std::io;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 /// How to read a list. The default finds the layout and reads UTF-8.
@@ -11,6 +13,38 @@ pub struct Options {
     pub column: Option<String>,
     /// The encoding of a file that has no byte-order mark.
     pub encoding: Encoding,
+    /// What the entries are for.
+    pub purpose: Purpose,
+    /// The file is called `.csv` or `.tsv`, so even a single column has a header and quoting.
+    pub named_as_table: bool,
+    /// Asks for the password of a KeePass database, if the file turns out to be one.
+    pub ask_password: Option<fn() -> io::Result<String>>,
+    /// A KeePass database's key file.
+    pub key_file: Option<PathBuf>,
+}
+
+impl Options {
+    /// These options, with what a file's name says about it.
+    #[must_use]
+    pub fn for_file(&self, path: &Path) -> Self {
+        let name = path.as_os_str().to_string_lossy().to_lowercase();
+        let name = name.trim_end_matches(".gz");
+        Self { named_as_table: name.ends_with(".csv") || name.ends_with(".tsv"), ..self.clone() }
+    }
+}
+
+/// What the entries are for, which decides what may be left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Training, evaluating or scoring: a row that cannot be read is skipped and counted.
+    #[default]
+    Sample,
+    /// Finding every weak password: a row that cannot be read is an error, and a login with an
+    /// empty password is an entry.
+    Audit,
+    /// Words and phrases: a row that cannot be read is an error, and lines that hold separators are
+    /// taken whole.
+    Words,
 }
 
 /// How passwords are laid out in a file.
@@ -30,11 +64,15 @@ pub enum Layout {
     Csv,
     /// `hash:password`, as hashcat and John the Ripper write it. The hash is ignored.
     Potfile,
+    /// `user:password`, with comments after `#`.
+    UserPassword,
+    /// Keeper's CSV, which has no header: folder, title, user name, password, site, and the rest.
+    Keeper,
 }
 
 impl Layout {
     /// Every layout.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Plain,
         Self::Literal,
         Self::Counted,
@@ -42,6 +80,8 @@ impl Layout {
         Self::Uniq,
         Self::Csv,
         Self::Potfile,
+        Self::UserPassword,
+        Self::Keeper,
     ];
 
     /// Its name after `--layout`.
@@ -54,6 +94,8 @@ impl Layout {
             Self::Uniq => "uniq",
             Self::Csv => "csv",
             Self::Potfile => "potfile",
+            Self::UserPassword => "user-password",
+            Self::Keeper => "keeper",
         }
     }
 }

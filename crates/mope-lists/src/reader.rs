@@ -4,99 +4,85 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::table::{Columns, Record};
-use crate::text::Lines;
-use crate::{Cause, Encoding, Error, Layout, Options, Skipped, detect, line};
+use crate::columns::Columns;
+use crate::entry::{EntryBuffer, Outcome};
+use crate::record::Parser;
+use crate::roles::Role;
+use crate::text::{self, Lines};
+use crate::{Cause, Encoding, Entry, Error, Layout, Options, Purpose, Row, Skipped, detect, line};
 
-/// A password with what the file says about it. Details that it lacks are empty.
-///
-/// There is no `Debug`, so that a password cannot reach a log.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Entry<'a> {
-    /// The password, which is never empty.
-    pub password: &'a str,
-    /// How many accounts have it: at least 1.
-    pub count: u64,
-    /// The line that the entry starts on, from 1.
-    pub line: u64,
-    /// The entry's name in a password manager.
-    pub title: &'a str,
-    /// The user name.
-    pub user: &'a str,
-    /// The site's address.
-    pub site: &'a str,
-}
-
-/// What a line, or a CSV record, held.
-#[derive(Clone, Copy)]
-pub enum Row<'a> {
-    /// A password.
-    Entry(Entry<'a>),
-    /// Nothing at all, on this line.
-    Blank(u64),
-    /// No password, on this line and for this reason.
-    Skipped(u64, Cause),
-}
-
-impl<'a> Row<'a> {
-    /// The line that the row starts on, from 1.
-    pub fn line(self) -> u64 {
-        match self {
-            Self::Entry(Entry { line, .. }) | Self::Blank(line) | Self::Skipped(line, _) => line,
-        }
-    }
-
-    /// The entry, if the row has one.
-    pub fn entry(self) -> Option<Entry<'a>> {
-        if let Self::Entry(entry) = self { Some(entry) } else { None }
-    }
-}
-
-/// Streams the entries of a list or an export in constant memory.
+/// Gives the entries of a list or an export. Text is streamed in constant memory.
 pub struct Reader<'a> {
-    lines: Lines<'a>,
+    rows: Rows<'a>,
     layout: Layout,
     encoding: Encoding,
-    table: Option<(Record, Columns)>,
+    purpose: Purpose,
     skipped: Skipped,
-    password: String,
-    /// Title, user name and site.
-    details: [String; 3],
+    buffer: EntryBuffer,
 }
 
-/// A line's count once its text is in the reader, `None` if it is blank, or why it was skipped.
-type Outcome = Result<Option<u64>, Cause>;
+enum Rows<'a> {
+    Lines(Lines<'a>),
+    Records(Lines<'a>, Box<Parser>, Columns),
+    /// A vault or a workbook, which is read whole.
+    #[cfg(feature = "vaults")]
+    Loaded(std::vec::IntoIter<crate::vault::Loaded>),
+}
 
 impl<'a> Reader<'a> {
     /// Opens a file, which may be gzipped.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
-        Self::new(File::open(path)?, options)
+        Self::new(File::open(&path)?, &options.for_file(path.as_ref()))
     }
 
     /// Reads a file's bytes, looking ahead to find its layout.
     pub fn new(source: impl Read + Send + 'a, options: &Options) -> Result<Self, Error> {
-        let mut lines = Lines::of_file(Box::new(source), options.encoding)?;
-        if options.layout.is_none() {
+        let source: text::Source = Box::new(source);
+        #[cfg(feature = "vaults")]
+        let loaded = |rows: Vec<_>| Self::of(Rows::Loaded(rows.into_iter()), Layout::Csv, options);
+        #[cfg(feature = "vaults")]
+        let source = match text::peek(source)? {
+            (magic, source) if crate::vault::is_binary(&magic) => {
+                return crate::vault::read_binary(source, options).map(loaded);
+            }
+            (_, source) => source,
+        };
+        let mut lines = Lines::of_file(source, options.encoding)?;
+        if matches!(options.layout, None | Some(Layout::Csv)) {
             lines.expect_text()?;
+            #[cfg(feature = "vaults")]
+            if detect::is_json(lines.head()) {
+                return crate::vault::read_json(lines).map(loaded);
+            }
+            detect::expect_lines(lines.head())?;
         }
         let plan = detect::plan(&lines.sample(), options)?;
         for _ in 0..plan.preamble {
             lines.advance()?;
         }
-        Ok(Self { table: plan.table, ..Self::of_lines(lines, plan.layout, options.encoding) })
+        let rows = match plan.table {
+            Some((dialect, columns)) => Rows::Records(lines, Parser::new(dialect).into(), columns),
+            None => Rows::Lines(lines),
+        };
+        let mut reader = Self::of(rows, plan.layout, options);
+        if let Some(line) = plan.doubtful_header {
+            reader.skipped.add(Cause::Header, line);
+        }
+        Ok(reader)
     }
 
     /// Reads one literal password a line and never looks ahead, as a pipe needs.
     pub fn literal(source: impl Read + Send + 'a, encoding: Encoding) -> Self {
-        Self::of_lines(Lines::of_stream(Box::new(source), encoding), Layout::Literal, encoding)
+        let rows = Rows::Lines(Lines::of_stream(Box::new(source), encoding));
+        Self::of(rows, Layout::Literal, &Options { encoding, ..Options::default() })
     }
 
-    fn of_lines(lines: Lines<'a>, layout: Layout, encoding: Encoding) -> Self {
-        let (skipped, password, details) = Default::default();
-        Self { lines, layout, encoding, table: None, skipped, password, details }
+    fn of(rows: Rows<'a>, layout: Layout, options: &Options) -> Self {
+        let (skipped, buffer) = Default::default();
+        Self { rows, layout, encoding: options.encoding, purpose: options.purpose, skipped, buffer }
     }
 
-    /// The layout that was given or found.
+    /// The layout that was given or found. Every kind of table or vault counts as CSV.
     pub fn layout(&self) -> Layout {
         self.layout
     }
@@ -108,14 +94,18 @@ impl<'a> Reader<'a> {
 
     /// Whether the next line can be had without waiting for the source.
     pub(crate) fn is_ready(&self) -> bool {
-        self.lines.is_ready()
+        match &self.rows {
+            Rows::Lines(lines) | Rows::Records(lines, ..) => lines.is_ready(),
+            #[cfg(feature = "vaults")]
+            Rows::Loaded(_) => true,
+        }
     }
 
     /// The next password.
     pub fn next_entry(&mut self) -> Result<Option<Entry<'_>>, Error> {
         while let Some((line, outcome)) = self.advance()? {
             if let Ok(Some(count)) = outcome {
-                return Ok(Some(self.entry(line, count)));
+                return Ok(Some(self.buffer.entry(line, count)));
             }
         }
         Ok(None)
@@ -124,70 +114,70 @@ impl<'a> Reader<'a> {
     /// The next line or record below the header, whether or not it has a password.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Error> {
         Ok(self.advance()?.map(|(line, outcome)| match outcome {
-            Ok(Some(count)) => Row::Entry(self.entry(line, count)),
+            Ok(Some(count)) => Row::Entry(self.buffer.entry(line, count)),
             Ok(None) => Row::Blank(line),
             Err(cause) => Row::Skipped(line, cause),
         }))
     }
 
-    fn entry(&self, line: u64, count: u64) -> Entry<'_> {
-        let [title, user, site] = &self.details;
-        Entry { password: &self.password, count, line, title, user, site }
-    }
-
+    /// Reads a row into the buffer, and decides what the purpose makes of it.
     fn advance(&mut self) -> Result<Option<(u64, Outcome)>, Error> {
-        let (line, outcome) = if let Some((record, columns)) = &mut self.table {
-            let Some(line) = record.read(&mut self.lines)? else { return Ok(None) };
-            if record.fields().skip(columns.width).any(|field| !field.trim_ascii().is_empty()) {
-                let (found, expected) = (record.width(), columns.width);
-                return Err(Error::TooManyFields { line, found, expected });
+        let Some((line, outcome)) = self.read()? else { return Ok(None) };
+        let (buffer, audit) = (&self.buffer, self.purpose == Purpose::Audit);
+        let cause = match outcome {
+            Ok(Some(_)) if buffer.deleted => Cause::Deleted,
+            Ok(Some(0)) => Cause::NoPassword,
+            Ok(Some(_)) if buffer.password.is_empty() && !(audit && buffer.is_login) => {
+                Cause::NoPassword
             }
-            (line, take_record(record, columns, &mut self.password, &mut self.details))
-        } else {
-            let Some(span) = self.lines.advance()? else { return Ok(None) };
-            let text = self.lines.get(span);
-            (self.lines.number(), take_line(text, self.layout, self.encoding, &mut self.password))
+            Ok(_) => return Ok(Some((line, outcome))),
+            Err(cause) if self.purpose == Purpose::Sample => cause,
+            Err(Cause::Undecodable) => return Err(Error::Undecodable(line)),
+            Err(Cause::Malformed) => return Err(Error::Malformed(line)),
+            Err(Cause::Overwritten) => return Err(Error::Overwritten(line)),
+            Err(cause) => cause,
         };
-        let outcome = match outcome {
-            Ok(Some(count)) if count == 0 || self.password.is_empty() => Err(Cause::NoPassword),
-            other => other,
-        };
-        if let Err(cause) = outcome {
-            self.skipped.add(cause, line);
-        }
-        Ok(Some((line, outcome)))
+        self.skipped.add(cause, line);
+        Ok(Some((line, if audit && cause == Cause::Deleted { outcome } else { Err(cause) })))
+    }
+
+    fn read(&mut self) -> Result<Option<(u64, Outcome)>, Error> {
+        let buffer = &mut self.buffer;
+        Ok(match &mut self.rows {
+            Rows::Lines(lines) => lines.advance()?.map(|span| {
+                (lines.number(), take_line(lines.get(span), self.layout, self.encoding, buffer))
+            }),
+            Rows::Records(lines, parser, columns) => match parser.read(lines)? {
+                Some(line) => Some((line, columns.read(&parser.record, line, buffer)?)),
+                None => None,
+            },
+            #[cfg(feature = "vaults")]
+            Rows::Loaded(rows) => rows.next().map(|row| {
+                *buffer = row.buffer;
+                (row.line, row.outcome)
+            }),
+        })
     }
 }
 
-fn take_line(text: &[u8], layout: Layout, encoding: Encoding, password: &mut String) -> Outcome {
-    let Some((count, field)) = line::split(layout, text).filter(|_| !text.is_empty()) else {
-        return if text.trim_ascii().is_empty() { Ok(None) } else { Err(Cause::Malformed) };
-    };
-    match layout {
-        Layout::Literal => line::copy(field, password)?,
-        _ => line::unescape(field, encoding, password)?,
-    }
-    Ok(Some(count))
-}
-
-fn take_record(
-    record: &Record,
-    columns: &Columns,
-    password: &mut String,
-    details: &mut [String; 3],
-) -> Outcome {
-    let field = record.get(columns.password);
-    // A password of spaces is still a password.
-    if record.is_blank() && field.is_none_or(<[u8]>::is_empty) {
+fn take_line(text: &[u8], layout: Layout, encoding: Encoding, out: &mut EntryBuffer) -> Outcome {
+    if text.is_empty() || layout == Layout::UserPassword && line::is_comment(text) {
         return Ok(None);
     }
-    line::copy(field.ok_or(Cause::Malformed)?, password)?;
-    for (detail, column) in details.iter_mut().zip(columns.details) {
-        let field = column.and_then(|column| record.get(column)).unwrap_or_default();
-        line::copy(field.trim_ascii(), detail)?;
+    let Some((count, mut field)) = line::split(layout, text) else {
+        return if text.trim_ascii().is_empty() { Ok(None) } else { Err(Cause::Malformed) };
+    };
+    if layout == Layout::UserPassword {
+        let user = str::from_utf8(&text[..text.len() - field.len() - 1]);
+        out.describe([(Role::User, user.map_err(|_| Cause::Undecodable)?)]);
+        out.identify_by(text);
+        // People type `ada: tulip42` far more often than a password starts with a space.
+        field = field.trim_ascii_start();
     }
-    // pandas and R write whole numbers as `68.0`.
-    let whole = |field: &[u8]| line::count(field.strip_suffix(b".0").unwrap_or(field));
-    let count = columns.count.map(|column| record.get(column).and_then(whole));
-    count.unwrap_or(Some(1)).map(Some).ok_or(Cause::Malformed)
+    out.is_login |= layout == Layout::Potfile;
+    match layout {
+        Layout::Literal => line::copy(field, &mut out.password)?,
+        _ => line::unescape(field, encoding, &mut out.password)?,
+    }
+    Ok(Some(count))
 }

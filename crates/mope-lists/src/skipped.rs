@@ -14,10 +14,26 @@ pub enum Cause {
     Malformed,
     /// Its password is empty or its count is zero, as in a password manager's notes and cards.
     NoPassword,
+    /// A spreadsheet has replaced its password with an error or a rounded number.
+    Overwritten,
+    /// It is in the recycle bin.
+    Deleted,
+    /// It was taken for the header of a single column, though it could be a password.
+    Header,
+    /// It is on a sheet that has no password column.
+    OtherSheet,
 }
 
 impl Cause {
-    const ALL: [Self; 3] = [Self::Undecodable, Self::Malformed, Self::NoPassword];
+    const ALL: [Self; 7] = [
+        Self::Undecodable,
+        Self::Malformed,
+        Self::NoPassword,
+        Self::Overwritten,
+        Self::Deleted,
+        Self::Header,
+        Self::OtherSheet,
+    ];
 
     /// A stable name for JSON.
     pub fn code(self) -> &'static str {
@@ -25,6 +41,10 @@ impl Cause {
             Self::Undecodable => "undecodable",
             Self::Malformed => "malformed",
             Self::NoPassword => "no_password",
+            Self::Overwritten => "overwritten",
+            Self::Deleted => "deleted",
+            Self::Header => "header",
+            Self::OtherSheet => "other_sheet",
         }
     }
 
@@ -33,6 +53,10 @@ impl Cause {
             Self::Undecodable => "that did not decode (see --encoding)",
             Self::Malformed => "that did not fit the layout (see --layout)",
             Self::NoPassword => "with no password",
+            Self::Overwritten => "whose password a spreadsheet has overwritten",
+            Self::Deleted => "in the recycle bin",
+            Self::Header => "as a header (see --layout)",
+            Self::OtherSheet => "on sheets with no password column",
         }
     }
 }

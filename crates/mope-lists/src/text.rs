@@ -15,6 +15,13 @@ const UNDECODABLE: u8 = 0xff;
 
 pub type Source<'a> = Box<dyn Read + Send + 'a>;
 
+/// The first four bytes, which tell binary formats apart, and the source with them put back.
+pub fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
+    let mut magic = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut magic)?;
+    Ok((magic.clone(), Box::new(io::Cursor::new(magic).chain(source))))
+}
+
 /// A stream of lines, without their endings.
 pub struct Lines<'a> {
     source: BufReader<Source<'a>>,
@@ -44,11 +51,9 @@ impl<'a> Lines<'a> {
     }
 
     /// The lines of a file, which may be gzipped, with its start read ahead for [`Self::sample`].
-    pub fn of_file(mut source: Source<'a>, encoding: Encoding) -> Result<Self, Error> {
-        let mut magic = Vec::new();
-        source.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut magic)?;
-        let gzipped = magic == GZIP_MAGIC;
-        source = Box::new(io::Cursor::new(magic).chain(source));
+    pub fn of_file(source: Source<'a>, encoding: Encoding) -> Result<Self, Error> {
+        let (magic, mut source) = peek(source)?;
+        let gzipped = magic.starts_with(&GZIP_MAGIC);
         if gzipped {
             source = Box::new(MultiGzDecoder::new(BufReader::with_capacity(CHUNK_BYTES, source)));
         }
@@ -74,10 +79,28 @@ impl<'a> Lines<'a> {
         lines
     }
 
-    /// Refuses a file that is not text at all, such as an archive or a database.
+    /// The start of the text, however long its first line is.
+    pub fn head(&self) -> &[u8] {
+        &self.text[..self.text.len().min(4096)]
+    }
+
+    /// Refuses a file that is not text at all, such as an archive or a ciphertext. One random byte
+    /// in nine is a control character, and a list has only a stray one.
     pub fn expect_text(&self) -> Result<(), Error> {
-        let start = &self.text[..self.text.len().min(16)];
-        if start.contains(&0) { Err(Error::NotText) } else { Ok(()) }
+        let head = self.head();
+        let controls = head.iter().filter(|&&byte| byte < b' ' && !byte.is_ascii_whitespace());
+        let binary =
+            head.iter().take(16).any(|&byte| byte == 0) || controls.count() > 3 + head.len() / 25;
+        if binary { Err(Error::NotText) } else { Ok(()) }
+    }
+
+    /// All of the text, or `None` if there is more than this.
+    #[cfg(feature = "vaults")]
+    pub fn into_text(mut self, limit: usize) -> Result<Option<Vec<u8>>, Error> {
+        while !self.finished && self.text.len() <= limit {
+            self.fill()?;
+        }
+        Ok(Some(self.text).filter(|text| text.len() <= limit))
     }
 
     /// The number of the line last handed out, from 1.

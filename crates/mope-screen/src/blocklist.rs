@@ -3,23 +3,58 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use mope_lists::{Layout, Options, Reader, Row};
+use mope_core::fold::skeleton;
+use mope_core::latin;
+use mope_core::text::{MAX_LENGTH, Text};
+use mope_lists::{Error, Options, Purpose, Reader};
 
 use crate::variants;
+
+/// How many digits and symbols on either side of a password's letters may be leet, as in `T00l$`.
+const OUTER_LEET: usize = 3;
 
 /// Why a blocklist could not be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BlocklistError {
-    /// The file is no list.
+    /// The file did not open, or is damaged or too large.
     #[error(transparent)]
-    List(#[from] mope_lists::Error),
+    Read(Error),
+    /// The file is in some other format.
+    #[error(
+        "this is not a list of words; save it as UTF-8 text, with a word or phrase on each line"
+    )]
+    NotAList,
     /// Skipping this line would let its word through.
     #[error("line {0} is not UTF-8 text; save the file as UTF-8")]
     Undecodable(u64),
+    /// Likewise.
+    #[error("line {0} is not laid out like the others; put one word or phrase on each line")]
+    Malformed(u64),
+    /// An empty list would refuse nothing.
+    #[error("the blocklist has no words")]
+    Empty,
 }
 
-/// Words that are refused as passwords, whatever their case, leet and outer digits and symbols.
+/// The reader's remedies are options that a blocklist does not have.
+impl From<Error> for BlocklistError {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Io(_) | Error::Gzip | Error::LineTooLong(_) | Error::TooLarge(_) => {
+                Self::Read(error)
+            }
+            Error::Undecodable(line) => Self::Undecodable(line),
+            Error::Malformed(line)
+            | Error::Overwritten(line)
+            | Error::BadQuote(line)
+            | Error::TooManyFields { line, .. } => Self::Malformed(line),
+            _ => Self::NotAList,
+        }
+    }
+}
+
+/// Words that are refused as passwords, whatever their case, accents, leet and punctuation, and the
+/// digits and symbols around them.
 pub struct Blocklist {
     words: Vec<String>,
     folded: HashSet<String>,
@@ -29,24 +64,26 @@ impl Blocklist {
     /// These words or phrases, likeliest first.
     pub fn new(words: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let words: Vec<String> = words.into_iter().map(Into::into).collect();
-        let spellings = words.iter().flat_map(|word| [word.clone(), word.replace(' ', "")]);
-        Self { folded: spellings.map(|word| variants::fold(&word)).collect(), words }
+        let forms = words.iter().flat_map(|word| variants::forms(word));
+        Self { folded: forms.flat_map(foldings).collect(), words }
     }
 
-    /// Reads a file with a word or phrase on each line.
+    /// Reads a list in any layout. Where a line is split by commas or the like, each part is a word.
     pub fn open(path: &Path) -> Result<Self, BlocklistError> {
-        let options = Options { layout: Some(Layout::Plain), ..Options::default() };
+        let options = Options { purpose: Purpose::Words, ..Options::default() };
         let (mut reader, mut words) = (Reader::open(path, &options)?, Vec::new());
-        while let Some(row) = reader.next_row()? {
-            match row {
-                Row::Entry(entry) if !entry.password.contains('\0') => {
-                    words.push(entry.password.trim().to_owned());
-                }
-                Row::Blank(_) => {}
-                _ => return Err(BlocklistError::Undecodable(row.line())),
-            }
+        while let Some(entry) = reader.next_entry()? {
+            let line = entry.password.trim();
+            let parts = line
+                .split([',', ';', '\t', '|'])
+                .map(|it| it.trim().trim_matches(['"', '\'', '“', '”']));
+            // A line may itself be a password with a comma, whose scraps are no words.
+            let parts = parts.filter(|part| *part != line && part.chars().nth(2).is_some());
+            words.extend(
+                [line].into_iter().chain(parts).filter(|it| !it.is_empty()).map(String::from),
+            );
         }
-        Ok(Self::new(words.into_iter().filter(|word| !word.is_empty())))
+        if words.is_empty() { Err(BlocklistError::Empty) } else { Ok(Self::new(words)) }
     }
 
     pub(crate) fn words(&self) -> &[String] {
@@ -55,6 +92,42 @@ impl Blocklist {
 
     /// Whether the password is one of the words.
     pub fn contains(&self, password: &str) -> bool {
-        variants::forms(password).any(|form| self.folded.contains(&variants::fold(form)))
+        cores(password).flat_map(foldings).any(|folded| self.folded.contains(&folded))
     }
+}
+
+/// The password, and what it may be without its outer digits and symbols.
+fn cores(password: &str) -> impl Iterator<Item = &str> {
+    // A number's core is its digits.
+    let is_core =
+        if password.contains(char::is_alphabetic) { char::is_alphabetic } else { char::is_numeric };
+    let start = password.find(is_core).unwrap_or(0);
+    let end = password.trim_end_matches(|c| !is_core(c)).len().max(start);
+    let before = password[..start].char_indices().rev().map(|(at, _)| at).take(OUTER_LEET);
+    let after =
+        password[end..].char_indices().map(move |(at, c)| end + at + c.len_utf8()).take(OUTER_LEET);
+    let cores = before
+        .chain([start])
+        .flat_map(move |start| after.clone().chain([end]).map(move |end| start..end));
+    cores.map(|core| &password[core]).chain([password])
+}
+
+/// The ways to fold a word or a password: `Müller` gives `muller` and `mueller`. A symbol is tried
+/// both as leet and as punctuation, which is dropped.
+fn foldings(text: &str) -> impl Iterator<Item = String> + use<> {
+    let spellings = if text.is_ascii() {
+        vec![text.to_owned()]
+    } else {
+        let glyphs = Text::new(text, MAX_LENGTH).glyphs;
+        let spellings = latin::without_umlauts(&glyphs).into_iter().chain([glyphs]);
+        let spellings = spellings.map(|glyphs| latin::respell(&glyphs).unwrap_or(glyphs));
+        spellings.map(|glyphs| glyphs.iter().map(|glyph| glyph.plain).collect()).collect()
+    };
+    spellings.into_iter().flat_map(|text: String| {
+        let bare = variants::fold(&text.replace(|c: char| !c.is_alphanumeric(), ""));
+        let is_word = text.contains(char::is_alphabetic);
+        let as_leet =
+            if is_word { skeleton(&text).filter(|c| c.is_alphanumeric()).collect() } else { text };
+        [bare, as_leet].into_iter().filter(|folded| !folded.is_empty())
+    })
 }

@@ -5,7 +5,7 @@ use mope_report::bars::{Bar, histogram};
 use mope_report::text::{count, percent, power};
 use mope_report::{Table, Tone, page, section, stats};
 
-use super::tables::{counted, group_table, kind_table};
+use super::tables::{category_table, counted, group_table};
 use crate::Summary;
 use crate::summary::Sharing;
 use crate::tally::LAST_POWER;
@@ -18,8 +18,7 @@ impl Summary<'_> {
             (section("Strength", "", self.spread_chart()))
             (card(
                 "Change these first",
-                "High: under a million guesses, on a list, or widely shared. \
-                 A name that overlaps its password is hidden: find it by its line.",
+                "High: blank, under a million guesses, on a list, or widely shared.",
                 &self.urgent_table(),
                 "Nothing needs changing.",
             ))
@@ -45,13 +44,13 @@ impl Summary<'_> {
                 (card(
                     "Commonest weaknesses",
                     "The main one of each password that scores under 3.",
-                    &kind_table("Weakness", &self.weaknesses),
+                    &category_table("Weakness", &self.weaknesses),
                     "None found.",
                 ))
                 (card(
                     "Commonest structures",
                     "Runs of letters, digits and symbols, whatever their length.",
-                    &kind_table("Structure", &self.structures),
+                    &category_table("Structure", &self.structures),
                     "",
                 ))
             }

@@ -4,14 +4,14 @@ use mope_report::Align::{Left, Right};
 use mope_report::text::{count, percent, power, shorten};
 use mope_report::{Cell, Stat, Table, Tone};
 
-use crate::details::HIDDEN;
-use crate::summary::{Kind, Part, Sharing};
+use crate::masking::HIDDEN;
+use crate::summary::{Category, Portion, Sharing};
 use crate::{Finding, Priority, Summary};
 
 /// The most columns that a name takes.
 const NAME_WIDTH: usize = 32;
 /// How many weaknesses and structures are shown.
-const KINDS: usize = 8;
+const CATEGORIES: usize = 8;
 
 pub fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", count(number), if number == 1 { one } else { many })
@@ -27,16 +27,17 @@ impl Summary<'_> {
     }
 
     pub(super) fn headline(&self) -> Vec<Stat> {
-        let stat = |part: Part, label: &str, tone| Stat {
+        let stat = |part: Portion, label: &str, tone| Stat {
             value: percent(part.share),
             label: format!("{} {label}", count(part.accounts)),
             tone: if part.accounts == 0 { Tone::Neutral } else { Tone::Score(tone) },
         };
         let mut stats = vec![stat(self.weak, "weak: change now", 0)];
+        stats.extend((self.blank.accounts > 0).then(|| stat(self.blank, "with no password", 0)));
         stats.extend(self.breached.map(|part| stat(part, "found in breaches", 0)));
         stats.extend(self.blocklisted.map(|part| stat(part, "on the blocklist", 0)));
-        stats.push(stat(self.reuse.part, "reused exactly", 1));
-        stats.push(stat(self.near_reuse.part, "nearly reused", 2));
+        stats.push(stat(self.reuse.portion, "reused exactly", 1));
+        stats.push(stat(self.near_reuse.portion, "nearly reused", 2));
         stats.push(stat(self.scores[4], "with the top score", 4));
         stats
     }
@@ -63,8 +64,8 @@ impl Summary<'_> {
                 _ => "",
             };
             let guesses = format!("{}{attacker}", power(budget.guesses_log10));
-            let share = Cell::share(budget.part.share, Tone::Neutral);
-            table.row([guesses.into(), count(budget.part.accounts).into(), share]);
+            let share = Cell::share(budget.portion.share, Tone::Neutral);
+            table.row([guesses.into(), count(budget.portion.accounts).into(), share]);
         }
         table
     }
@@ -139,6 +140,7 @@ fn name<'a>(finding: &Finding<'a>) -> &'a str {
 fn reasons(finding: &Finding) -> String {
     let shared = format!("Shared by {} accounts.", count(finding.accounts_sharing));
     let reasons = [
+        finding.blank.then_some("No password is set."),
         (finding.breached == Some(true)).then_some("Found in a breach."),
         (finding.blocklisted == Some(true)).then_some("On the blocklist."),
         finding.weakness.map(mope::Warning::text),
@@ -151,9 +153,9 @@ fn reasons(finding: &Finding) -> String {
     }
 }
 
-pub fn kind_table(heading: &str, kinds: &[Kind]) -> Table {
+pub fn category_table(heading: &str, categories: &[Category]) -> Table {
     let mut table = Table::new([(heading, Left), ("Accounts", Right), ("Share", Right)]);
-    for Kind { text, part, .. } in kinds.iter().take(KINDS) {
+    for Category { text, portion: part, .. } in categories.iter().take(CATEGORIES) {
         let share = Cell::share(part.share, Tone::Neutral);
         table.row([text.into(), count(part.accounts).into(), share]);
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::tables::{group_table, kind_table};
+use super::tables::{category_table, group_table};
 use crate::Summary;
 
 impl fmt::Display for Summary<'_> {
@@ -15,8 +15,8 @@ impl fmt::Display for Summary<'_> {
         let tables = [
             ("Strength", self.score_table()),
             ("Guessed within each budget", self.budget_table()),
-            ("Commonest weaknesses", kind_table("Weakness", &self.weaknesses)),
-            ("Commonest structures", kind_table("Structure", &self.structures)),
+            ("Commonest weaknesses", category_table("Weakness", &self.weaknesses)),
+            ("Commonest structures", category_table("Structure", &self.structures)),
             ("Exact reuse", group_table(&self.reuse)),
             ("Near-reuse", group_table(&self.near_reuse)),
             ("What a policy would have refused", self.policy_table()),

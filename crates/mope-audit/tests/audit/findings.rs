@@ -72,3 +72,42 @@ fn listed_then_weak_then_reused_passwords_come_first() {
     let top = serde_json::to_value(audit.summary(1)).unwrap();
     assert_eq!(column(&top["change_first"], "line"), json!([5]));
 }
+
+#[test]
+fn a_login_with_a_blank_password_is_the_first_finding() {
+    let screen = no_lists().with_blocklist(Blocklist::new(["Zorblax"]));
+    let vault = "name,username,password\nMail,ada,zorblax\nRouter,admin,\nNote,,\nCamera,root,\n";
+    let summary = json(&audit_with(vault, &screen, false));
+    assert_eq!(column(&summary["change_first"], "title"), json!(["Router", "Camera", "Mail"]));
+    assert_eq!(column(&summary["change_first"], "blank"), json!([true, true, false]));
+    assert_eq!([&summary["blank"]["accounts"], &summary["reuse"]["accounts"]], [2, 0]);
+    assert_eq!([&summary["entries"], &summary["distinct"]], [3, 1]);
+}
+
+#[test]
+fn a_second_copy_of_an_account_is_not_reuse() {
+    let vault = format!(
+        "name,url,username,password\n\
+         Shop,https://shop.example/,ada,{STRONG}\n\
+         Shop (old),http://www.shop.example/login,Ada,{STRONG}\n\
+         Bank,https://bank.example/,ada,{OTHER}\n\
+         Bank,https://bank.example/,ada,{OTHER}\n\
+         Bank,https://bank.example/,ben,{OTHER}\n"
+    );
+    let sharing =
+        Vec::from_iter(audit(&vault).findings().map(|it| (it.accounts_sharing, it.reuse_group)));
+    assert_eq!(sharing, [(1, None), (1, None), (2, Some(1)), (2, Some(1)), (2, Some(1))]);
+}
+
+#[test]
+fn a_password_made_of_any_detail_is_weak() {
+    let header = "name,url,email,username,password\n";
+    for (row, weak) in [
+        ("Shop,https://a.example,,ada", 0),
+        ("Shop,https://a.example,vrzlakquimbrethoj@b.example,ada", 1),
+        ("Shop,\"https://a.example,https://vrzlakquimbrethoj.example\",,ada", 1),
+    ] {
+        let summary = json(&audit(&format!("{header}{row},Vrzlakquimbrethoj1\n")));
+        assert_eq!(summary["weak"]["accounts"], weak, "{row}");
+    }
+}

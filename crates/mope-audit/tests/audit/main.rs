@@ -4,7 +4,7 @@ mod findings;
 mod secrecy;
 
 use mope_audit::{Audit, Auditor};
-use mope_lists::{Batch, Options, Reader};
+use mope_lists::{Batch, Options, Purpose, Reader};
 use mope_screen::Screen;
 use serde_json::Value;
 
@@ -13,7 +13,8 @@ fn no_lists() -> Screen {
 }
 
 fn audit_with(text: &str, screen: &Screen, reveal: bool) -> Audit {
-    let mut reader = Reader::new(text.as_bytes(), &Options::default()).unwrap();
+    let options = Options { purpose: Purpose::Audit, ..Options::default() };
+    let mut reader = Reader::new(text.as_bytes(), &options).unwrap();
     let mut auditor = Auditor::new(screen).reveal(reveal);
     loop {
         let mut batch = Batch::default();

@@ -1,4 +1,7 @@
 use mope_audit::Audit;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
 
 use crate::{audit, audit_with, json, no_lists};
 
@@ -11,18 +14,88 @@ fn outputs(audit: &Audit) -> [String; 4] {
 }
 
 #[test]
-fn no_output_holds_part_of_a_password_unless_revealed() {
-    let vault = "name,url,username,password,note\n\
-        Router,https://root:quokka@router.example/?key=quokka,Quokka,quokka,quokka\n\
-        Wi-Fi (Wombat77),,,Wombat77,\n\
-        Numbat,https://numbat.example,ada,Numbat1,\n\
-        Mail,,ada,quokka,\n";
-    for output in outputs(&audit(vault)).map(|output| output.to_lowercase()) {
-        assert!(output.contains("router") && output.contains("mail"));
-        assert!(!["quok", "womb", "numba"].iter().any(|part| output.contains(part)), "{output}");
-    }
+fn names_are_shown_without_the_passwords_in_them() {
+    let vault = "group,name,url,username,password\n\
+        ,Netflix,https://www.netflix.example/in,ada,Netflix123\n\
+        ,Wi-Fi (was Wombat77),ftp://ada:Old#Secret9@nas.example,Netflix123,quokka\n\
+        ,Server=db;Password=Numbat1;Port=1,,quokka2,owl\n\
+        Root/Recycle Bin,Wi-Fi,,,Wombat77\n";
+    let audit = audit(vault);
+    assert_eq!(
+        Vec::from_iter(audit.findings().map(|it| [it.title, it.user, it.site])),
+        [
+            ["Netflix", "ada", "netflix.example"],
+            ["Wi-Fi (was [hidden])", "[hidden]", "nas.example"],
+            ["Server=db;Password=[hidden];Port=1", "[hidden]2", ""],
+        ]
+    );
     for output in outputs(&audit_with(vault, &no_lists(), true)) {
-        assert!(output.contains("quokka"));
+        assert!(output.contains("quokka") && output.contains("Wombat77"));
+    }
+}
+
+/// A secret with any symbols between three runs of letters. No output has such runs of its own,
+/// so one that shows any of them has leaked, however it escapes or shortens text.
+fn secret(rng: &mut Pcg64) -> ([String; 3], String) {
+    let runs =
+        [(); 3].map(|()| (0..5).map(|_| *b"JQXZjqxz".choose(rng).unwrap() as char).collect());
+    let mut symbols = || -> String {
+        let alphabet: Vec<_> = "@#/?:;,=&|\"'<>\\ .7é".chars().collect();
+        (0..rng.random_range(0..3)).map(|_| alphabet.choose(rng).unwrap()).collect()
+    };
+    let [first, second, third] = &runs;
+    // `;name=` would end a connection string's value.
+    let text = format!("{first}{}{second}{}{third}", symbols(), symbols().replace('=', "+"));
+    (runs, text)
+}
+
+#[test]
+fn no_output_holds_a_password_that_was_planted_in_any_field() {
+    const HEADER: [&str; 8] =
+        ["password", "group", "title", "username", "email", "url", "last name", "notes"];
+    const AROUND_A_PASSWORD: [&str; 6] = [
+        "{}",
+        "Wi-Fi ({})",
+        "old{}new",
+        "https://{}.example/",
+        "https://a.example/{}",
+        "{}@a.example",
+    ];
+    const AROUND_A_CREDENTIAL: [&str; 5] = [
+        "ftp://ada:{}@a.example/in",
+        "see https://a.example, sftp://ada@b.example:{}@c.example",
+        "Server=db;Password={};Port=1",
+        "https://a.example/?user=ada&token={}",
+        "Router, password: {}",
+    ];
+    for seed in 0..100 {
+        let rng = &mut Pcg64::seed_from_u64(seed);
+        let secrets: Vec<_> = (0..12).map(|_| secret(rng)).collect();
+        let (passwords, credentials) = secrets.split_at(6);
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(HEADER).unwrap();
+        // Each password twice, so that the lists of reuse and of urgent entries name every row.
+        for (index, (_, password)) in passwords.iter().chain(passwords).enumerate() {
+            let mut row = HEADER.map(|_| {
+                let (around, secrets) = if rng.random() {
+                    (&AROUND_A_PASSWORD[..], passwords)
+                } else {
+                    (&AROUND_A_CREDENTIAL[..], credentials)
+                };
+                around.choose(rng).unwrap().replace("{}", &secrets.choose(rng).unwrap().1)
+            });
+            row[0].clone_from(password);
+            if index % 6 == 0 {
+                row[1] = "Root/Recycle Bin".into();
+            }
+            writer.write_record(row).unwrap();
+        }
+        let audit = audit(&String::from_utf8(writer.into_inner().unwrap()).unwrap());
+        assert_eq!(audit.findings().count(), 10);
+        for output in outputs(&audit) {
+            let leak = secrets.iter().find(|(runs, _)| runs.iter().any(|run| output.contains(run)));
+            assert_eq!(leak, None, "seed {seed}");
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use mope_audit::{Audit, Auditor, Summary};
 use mope_lab::store::PrivateFile;
+use mope_lists::{Options, Purpose};
 
 use crate::input::{ListArgs, name};
 use crate::screen::ScreenArgs;
@@ -15,10 +16,10 @@ use crate::{meter, output};
 
 /// Audit a password-manager export or a list: strength, reuse, policies, and what to change first
 ///
-/// No output holds a password or a part of one unless --reveal is given.
+/// No output holds a password unless --reveal is given.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A CSV export or a list, or - to read one from standard input
+    /// A CSV or Bitwarden JSON export, a KeePass database, a workbook or a list, or - to read one from standard input
     file: PathBuf,
     /// Write a report that only you can read: a page, or, by its extension, .csv with a row for
     /// each entry or .json; repeatable
@@ -47,7 +48,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output::check(path, args.screen.files().chain(&args.model).chain([&args.file]))?;
     }
     let screen = args.screen.open(meter::open(args.model.as_deref())?)?;
-    let mut stream = Stream::file(&args.file, &args.list)?;
+    let mut stream =
+        Stream::file(&args.file, Options { purpose: Purpose::Audit, ..args.list.options() })?;
     stream.show_progress();
     let source = stream.path().to_owned();
     let mut auditor = Auditor::new(&screen).reveal(args.reveal);

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use mope_audit::account_details;
 use mope_lab::model::{self, Scorer};
 use mope_lists::{Batch, Entry, Layout, Row};
 use rayon::prelude::*;
@@ -53,7 +52,7 @@ struct Scored {
 pub fn run(args: Args) -> Result<ExitCode> {
     let scorer = model::scorer(args.model.as_deref(), &mope_nn::Cpu)?;
     let mut stream = match args.file.filter(|path| path != Path::new("-")) {
-        Some(path) => Stream::file(&path, &args.list)?,
+        Some(path) => Stream::file(&path, args.list.options())?,
         None => Stream::literal_stdin(&args.list)?,
     };
     // A bar would garble rows or typing on the same screen.
@@ -76,7 +75,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn print(scorer: &Scorer, rows: &[Row], layout: Layout, json: bool) -> Vec<Vec<u8>> {
     let entry = |index: usize| rows[index].entry().unwrap_or_default();
     let passwords: Vec<_> = (0..rows.len()).map(|index| entry(index).password).collect();
-    let ratings = scorer.rate(&passwords, |index| account_details(&entry(index)));
+    let ratings = scorer.rate(&passwords, |index| entry(index).account_details());
     let print_task = |(task, rows): (usize, &[Row])| {
         let mut text = Vec::new();
         for (index, &row) in (task * ROWS_A_TASK..).zip(rows) {

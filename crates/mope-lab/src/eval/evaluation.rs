@@ -96,7 +96,8 @@ impl Evaluation<'_> {
     /// The test set less the passwords of the training lists, which are streamed since they may be huge.
     fn without_training(&self, test: &Corpus) -> Result<Corpus, Error> {
         let mut unseen: FxHashSet<_> = test.iter().map(|(password, _)| password).collect();
-        let options = Options { layout: self.train_layout, column: None, ..self.input.options };
+        let options =
+            Options { layout: self.train_layout, column: None, ..self.input.options.clone() };
         let input = Input { options, ..self.input };
         for path in self.exclude_train {
             input

@@ -31,7 +31,7 @@ pub type Numbers = HashMap<String, f64>;
 
 /// Reads a file. `tested` has the test file's entries in order, for a file of bare numbers.
 pub fn read(path: &Path, input: &Input, tested: &[&str]) -> Result<Numbers, FileError> {
-    let options = Options { layout: Some(Layout::Literal), column: None, ..input.options };
+    let options = Options { layout: Some(Layout::Literal), column: None, ..input.options.clone() };
     let mut reader = Reader::open(path, &options).in_file(path)?;
     let mut lines = Vec::new();
     while let Some(row) = reader.next_row().in_file(path)? {

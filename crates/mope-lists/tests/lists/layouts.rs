@@ -1,9 +1,10 @@
-use mope_lists::{Encoding, Layout, Options, PairReader, Reader};
+use mope_lists::{Cause, Encoding, Layout, Options, PairReader, Reader};
 
-use crate::{passwords, read, saved_forms, with_layout};
+use crate::{
+    PASSWORDS, passwords, read, sample_bytes, sample_entries, saved_forms, skipped, with_layout,
+};
 
-const PASSWORDS: [&str; 3] = ["tulip42", " two words, \"quoted\"; ", "0012çà€"];
-const EXPORTS: [&str; 9] = [
+const EXPORTS: [&str; 12] = [
     "1password",
     "bitwarden",
     "bitwarden-organisation",
@@ -12,18 +13,27 @@ const EXPORTS: [&str; 9] = [
     "keepass",
     "keepassxc",
     "lastpass",
+    "proton",
+    "roboform",
     "safari",
+    "zoho",
 ];
 
 fn sample(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    String::from_utf8(sample_bytes(name)).unwrap()
 }
 
 fn with_delimiter(text: &str, delimiter: u8, quoting: csv::QuoteStyle) -> String {
-    let mut writer =
-        csv::WriterBuilder::new().delimiter(delimiter).quote_style(quoting).from_writer(Vec::new());
-    for record in
-        csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).records()
+    let mut writer = csv::WriterBuilder::new()
+        .flexible(true)
+        .delimiter(delimiter)
+        .quote_style(quoting)
+        .from_writer(Vec::new());
+    for record in csv::ReaderBuilder::new()
+        .flexible(true)
+        .has_headers(false)
+        .from_reader(text.as_bytes())
+        .records()
     {
         writer.write_record(&record.unwrap()).unwrap();
     }
@@ -34,13 +44,8 @@ fn with_delimiter(text: &str, delimiter: u8, quoting: csv::QuoteStyle) -> String
 fn every_export_gives_the_same_entries_however_it_is_saved() {
     for name in EXPORTS {
         let clean = sample(&format!("{name}.csv"));
-        let titles = if name == "firefox" { [""; 3] } else { ["Mail", "Bank", "Café"] };
-        let users = ["ada", "ada@mail.example", "zoé"];
-        let sites =
-            ["https://mail.example/", "https://bank.example/login", "https://cafe.example/"];
-        let expected: Vec<_> = (0..3)
-            .map(|i| (PASSWORDS[i].into(), 1, titles[i].into(), users[i].into(), sites[i].into()))
-            .collect();
+        let mut expected = sample_entries();
+        expected.iter_mut().filter(|_| name == "firefox").for_each(|entry| entry.2.clear());
         let (header, rows) = clean.split_once('\n').unwrap();
         let semicolons = with_delimiter(&clean, b';', csv::QuoteStyle::Necessary);
         let texts = [
@@ -78,6 +83,72 @@ fn every_list_gives_the_same_entries_however_it_is_saved() {
 }
 
 #[test]
+fn keepers_rows_need_no_header() {
+    let clean = sample("keeper.csv");
+    for text in [with_delimiter(&clean, b';', csv::QuoteStyle::Necessary), clean] {
+        for (form, bytes) in saved_forms(&text) {
+            assert_eq!(read(&bytes, &Options::default()).unwrap(), sample_entries(), "{form}");
+        }
+    }
+    let like_a_header = "Notes,Mail,user,password,,,\nHome,Shop,ada,owl,https://shop.example,,\n";
+    assert_eq!(passwords(like_a_header, &Options::default()), ["password", "owl"]);
+    assert_eq!(passwords(",Door,,owl,,,\n", &with_layout(Layout::Keeper)), ["owl"]);
+}
+
+#[test]
+fn headers_are_read_in_many_languages() {
+    for header in [
+        "Dienst;Benutzername;Kennwort",
+        "Nom;Nom d'utilisateur;Mot de passe",
+        "TÍTULO;USUARIO;CONTRASEÑA",
+        "Nome;Usuário;Senha",
+        "Название;Логин;Пароль",
+        "名称;用户名;密码",
+        "タイトル;ユーザー名;パスワード",
+        "제목;아이디;비밀번호",
+    ] {
+        let found = read(format!("{header}\nPost;ada;owl\n").as_bytes(), &Options::default());
+        assert_eq!(found.unwrap(), [("owl".into(), 1, "Post".into(), "ada".into(), "".into())]);
+    }
+}
+
+#[test]
+fn joined_exports_are_each_read_by_their_own_header() {
+    let joined = sample("chrome.csv") + &sample("keepassxc.csv");
+    let twice = [sample_entries(), sample_entries()].concat();
+    assert_eq!(read(joined.as_bytes(), &Options::default()).unwrap(), twice);
+}
+
+#[test]
+fn quoted_fields_may_run_past_the_header() {
+    let text = "name,password\n\"Mail\",\"o\"\"wl\",\"PIN\",\"4711\"\n";
+    assert_eq!(passwords(text, &Options::default()), ["o\"wl"]);
+}
+
+#[test]
+fn a_single_column_has_a_header_only_in_a_file_named_as_a_table() {
+    let text = "Password\nowl\n\"a,b\"\n";
+    let named = |name: &str| Options::default().for_file(name.as_ref());
+    assert_eq!(passwords(text, &named("staff.CSV")), ["owl", "a,b"]);
+    assert_eq!(skipped(text, &named("staff.csv")), [(Cause::Header, vec![1])]);
+    assert_eq!(passwords(text, &named("top.txt")), ["Password", "owl", "\"a,b\""]);
+}
+
+#[test]
+fn a_pair_splits_at_its_first_colon() {
+    let text = "# staff\nada:owl:elk\nben: yak\n";
+    let found = read(text.as_bytes(), &with_layout(Layout::UserPassword)).unwrap();
+    let found: Vec<_> = found.iter().map(|entry| (&*entry.3, &*entry.0)).collect();
+    assert_eq!(found, [("ada", "owl:elk"), ("ben", "yak")]);
+}
+
+#[test]
+fn no_part_of_a_hash_joins_its_password() {
+    let text = "$BLAKE2$41fc:1033:letmein\n$krb5asrep$23$ada@X:3e15$0a:owl\n$2b$05$abc:elk:yak\n";
+    assert_eq!(passwords(text, &with_layout(Layout::Potfile)), ["letmein", "owl", "elk:yak"]);
+}
+
+#[test]
 fn keepass_escapes_with_backslashes() {
     let header = sample("keepass.csv").lines().next().unwrap().to_owned();
     for (field, password) in [(r#"a\"b\\"#, r#"a"b\"#), (r#"a""b\c"#, r#"a"b\c"#)] {
@@ -97,7 +168,8 @@ fn a_plain_list_may_hold_anything() {
     let odd =
         ["password", "password,1", "user,password", "3\tcats", "12 monkeys", "a:b", "  ", "\"x"];
     for first in odd {
-        let lines = [&[first][..], &["owl", "x\u{2028}y\u{85}"], &odd, &["$HEX[zz]"]].concat();
+        let lines =
+            [&[first][..], &["owl"; 12], &["x\u{2028}y\u{85}"], &odd, &["$HEX[zz]"]].concat();
         assert_eq!(passwords(lines.join("\n"), &Options::default()), lines, "{first}");
     }
 }
@@ -131,6 +203,7 @@ fn a_column_is_chosen_by_name_or_number() {
     assert_eq!(passwords(german, &column("KENNWORT")), ["eule", "igel"]);
     assert_eq!(passwords(german, &column("2")), ["eule", "igel"]);
     assert_eq!(passwords("ada,password\nbob,igel\n", &column("2")), ["password", "igel"]);
+    assert_eq!(passwords("Router,user,password\n", &column("3")), ["password"]);
     assert_eq!(passwords("Password\neule\n", &with_layout(Layout::Csv)), ["eule"]);
     assert_eq!(passwords("\"Password\"\n\"eule\"\n", &Options::default()), ["eule"]);
 }

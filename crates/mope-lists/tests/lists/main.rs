@@ -1,15 +1,34 @@
 //! The reader, through its public interface.
 
+mod entries;
 mod layouts;
 mod problems;
 mod properties;
+#[cfg(feature = "vaults")]
+mod vaults;
 
 use std::io::Write;
 
-use mope_lists::{Error, Layout, Options, Reader};
+use mope_lists::{Cause, Error, Layout, Options, Purpose, Reader};
 
 /// Password, count, title, user and site.
 type Found = (String, u64, String, String, String);
+
+const PASSWORDS: [&str; 3] = ["tulip42", " two words, \"quoted\"; ", "0012çà€"];
+
+fn sample_bytes(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// What every sample export holds.
+fn sample_entries() -> Vec<Found> {
+    let titles = ["Mail", "Bank", "Café"];
+    let users = ["ada", "ada@mail.example", "zoé"];
+    let sites = ["https://mail.example/", "https://bank.example/login", "https://cafe.example/"];
+    let entry =
+        |i: usize| (PASSWORDS[i].into(), 1, titles[i].into(), users[i].into(), sites[i].into());
+    (0..3).map(entry).collect()
+}
 
 fn read(bytes: &[u8], options: &Options) -> Result<Vec<Found>, Error> {
     let mut reader = Reader::new(bytes, options)?;
@@ -22,6 +41,17 @@ fn read(bytes: &[u8], options: &Options) -> Result<Vec<Found>, Error> {
 
 fn passwords(bytes: impl AsRef<[u8]>, options: &Options) -> Vec<String> {
     read(bytes.as_ref(), options).unwrap().into_iter().map(|found| found.0).collect()
+}
+
+/// Each cause of skipping, with its lines.
+fn skipped(bytes: impl AsRef<[u8]>, options: &Options) -> Vec<(Cause, Vec<u64>)> {
+    let mut reader = Reader::new(bytes.as_ref(), options).unwrap();
+    while reader.next_entry().unwrap().is_some() {}
+    reader.skipped().iter().map(|(cause, _, lines)| (cause, lines.to_vec())).collect()
+}
+
+fn for_audit() -> Options {
+    Options { purpose: Purpose::Audit, ..Options::default() }
 }
 
 fn with_layout(layout: Layout) -> Options {

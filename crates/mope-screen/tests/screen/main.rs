@@ -1,3 +1,4 @@
 //! Screening, through the public interface.
 
+mod blocklist;
 mod breached;

@@ -1,0 +1,217 @@
+//! A table's header, and reading an entry from the columns that it names.
+
+use crate::entry::{EntryBuffer, Outcome};
+use crate::record::Record;
+use crate::roles::{self, Role};
+use crate::{Cause, Error, line};
+
+/// Column names that are also common as an entry's title or user name.
+const ALSO_VALUES: [&str; 16] = [
+    "user", "login", "mail", "email", "account", "service", "server", "system", "site", "website",
+    "host", "app", "name", "usuario", "benutzer", "correo",
+];
+
+/// A record read as column names.
+pub struct Header<'a> {
+    record: &'a Record,
+    names: Vec<String>,
+}
+
+impl<'a> Header<'a> {
+    pub fn new(record: &'a Record) -> Self {
+        let names = record.fields().map(|field| roles::simplify(&String::from_utf8_lossy(field)));
+        Self { record, names: names.collect() }
+    }
+
+    /// The places of the column with this name, or else of those with a password's usual names.
+    pub fn password_columns(&self, name: Option<&str>) -> Vec<usize> {
+        let name = name.map(roles::simplify);
+        let wanted = |found: &String| match &name {
+            Some(name) => name == found,
+            None => matches!(roles::find(found), Some((Role::Password | Role::Labelled, _))),
+        };
+        (0..self.names.len()).filter(|&index| wanted(&self.names[index])).collect()
+    }
+
+    /// The names, beside the password column's, that exports use.
+    fn familiar(&self, password: usize) -> impl Iterator<Item = &str> {
+        let others = self.names.iter().enumerate().filter(move |&(index, _)| index != password);
+        others.map(|(_, name)| name.as_str()).filter(|name| roles::find(name).is_some())
+    }
+
+    /// Whether any field is an address, a number or a date, and so no column's name.
+    pub fn has_data(&self) -> bool {
+        let unfamiliar =
+            self.record.fields().zip(&self.names).filter(|it| roles::find(it.1).is_none());
+        unfamiliar.map(|(field, _)| field.trim_ascii()).any(|field| {
+            let numeric = field.first().is_some_and(u8::is_ascii_digit) && field.is_ascii();
+            is_address(field) || numeric && !field.iter().any(u8::is_ascii_alphabetic)
+        })
+    }
+
+    /// Whether this is a header whatever stands around it: an entry does not have two names of
+    /// columns beside its password, unless they are such as `Mail` and `user`.
+    pub fn is_certain(&self, password: usize) -> bool {
+        let familiar = self.familiar(password).count();
+        let telling = self.familiar(password).any(|name| !ALSO_VALUES.contains(&name));
+        telling && (familiar > 2 || familiar == 2 && !self.has_data())
+    }
+
+    /// Whether this, as a table's first row, is its header. `Router,user,password` is not.
+    pub fn is_likely(&self, password: usize) -> bool {
+        if self.is_certain(password) {
+            return true;
+        }
+        let familiar = self.familiar(password).count();
+        let named = self.names.get(password).is_some_and(|name| roles::find(name).is_some());
+        if self.has_data() || familiar + usize::from(named) < 2 {
+            return false;
+        }
+        let initials = || {
+            let texts = self.record.fields().filter_map(|field| str::from_utf8(field).ok());
+            texts.filter_map(|text| text.chars().find(|c| c.is_alphabetic()))
+        };
+        let all_familiar = familiar + 1 >= self.record.filled();
+        self.familiar(password).any(|name| !ALSO_VALUES.contains(&name))
+            || !initials().any(char::is_lowercase)
+            || !initials().any(char::is_uppercase) && (all_familiar || familiar > 1)
+    }
+
+    pub fn is_keepass(&self) -> bool {
+        self.names == ["account", "loginname", "password", "website", "comments"]
+    }
+
+    pub fn columns(&self, password: usize) -> Columns {
+        let found = self.names.iter().enumerate().filter(|&(index, _)| index != password);
+        let found = found.filter_map(|(index, name)| Some((roles::guess(name)?, index)));
+        let mut found: Vec<_> = found.collect();
+        found.sort_by_key(|&((role, rank), _)| (role as u8, rank));
+        let role_of = |index: usize| Some(roles::find(self.names.get(index)?)?.0);
+        let named = self.names.iter().rposition(|name| !name.is_empty());
+        let open_ended = named.and_then(role_of) == Some(Role::CustomFields);
+        Columns {
+            width: (!open_ended).then_some(self.names.len()),
+            password,
+            labelled: role_of(password) == Some(Role::Labelled),
+            blur: self.names == ["domain", "label", "username", "email", "password"],
+            has_header: true,
+            others: found.into_iter().map(|((role, _), index)| (role, index)).collect(),
+        }
+    }
+}
+
+/// Whether a field is a URL, a host's name or an e-mail address.
+pub fn is_address(field: &[u8]) -> bool {
+    let dotted =
+        |it: &[u8]| it[1] == b'.' && it[0].is_ascii_alphanumeric() && it[2].is_ascii_alphanumeric();
+    memchr::memmem::find(field, b"://").is_some()
+        || !field.contains(&b' ') && field.windows(3).any(dotted)
+}
+
+/// Where a table keeps what.
+#[derive(Clone, Default)]
+pub struct Columns {
+    /// How many fields a record may have, unless any number of custom fields may follow.
+    pub width: Option<usize>,
+    pub password: usize,
+    /// Whether the password column holds lines of `Label:value`.
+    labelled: bool,
+    /// Blur writes `undefined` in an empty field.
+    blur: bool,
+    has_header: bool,
+    /// By role, and within a role the best first.
+    others: Vec<(Role, usize)>,
+}
+
+impl Columns {
+    /// The columns of a table with no header.
+    pub fn unnamed(password: usize, width: usize) -> Self {
+        Self { width: Some(width), password, ..Self::default() }
+    }
+
+    pub fn keeper() -> Self {
+        let others = vec![(Role::Title, 1), (Role::User, 2), (Role::Site, 4)];
+        Self { password: 3, others, ..Self::default() }
+    }
+
+    /// The place of the count.
+    pub fn count(&self) -> Option<usize> {
+        self.others.iter().find(|(role, _)| *role == Role::Count).map(|&(_, index)| index)
+    }
+
+    /// Reads the record on this line. If it is another header, as where two exports were joined,
+    /// the rows below are read by it.
+    pub fn read(
+        &mut self,
+        record: &Record,
+        line: u64,
+        out: &mut EntryBuffer,
+    ) -> Result<Outcome, Error> {
+        if self.has_header
+            && let Some(columns) = further_header(record)
+        {
+            *self = columns;
+            return Ok(Ok(None));
+        }
+        if let Some(expected) = self.width
+            && (expected..record.width()).any(|index| record.has(index))
+            && !(self.has_header && record.is_fully_quoted())
+        {
+            return Err(Error::TooManyFields { line, found: record.width(), expected });
+        }
+        Ok(self.take(record, out))
+    }
+
+    fn take(&self, record: &Record, out: &mut EntryBuffer) -> Outcome {
+        // A password of spaces is still a password.
+        if record.is_blank() && record.get(self.password).is_none_or(<[u8]>::is_empty) {
+            return Ok(None);
+        }
+        let text = |index| match record.get(index).unwrap_or_default() {
+            b"undefined" if self.blur => Ok(""),
+            field => str::from_utf8(field).map_err(|_| Cause::Undecodable),
+        };
+        record.get(self.password).ok_or(Cause::Malformed)?;
+        let mut password = text(self.password)?;
+        let read = self
+            .others
+            .iter()
+            .filter(|(role, _)| !matches!(role, Role::Other | Role::CustomFields));
+        let fields = read.map(|&(role, index)| Ok((role, text(index)?)));
+        let mut fields = fields.collect::<Result<Vec<_>, _>>()?;
+        if self.labelled {
+            let pairs = std::mem::take(&mut password).lines().filter_map(|it| it.split_once(':'));
+            for (label, value) in pairs {
+                match roles::guess(&roles::simplify(label)) {
+                    Some((Role::Password, _)) => password = value,
+                    role => fields.extend(role.map(|(role, _)| (role, value))),
+                }
+            }
+        }
+        out.describe(fields);
+        out.identify_by(record);
+        let once = out.set_password(password)?;
+        let Some(index) = self.count() else { return Ok(once) };
+        // pandas and R write whole numbers as `68.0`.
+        let whole = |field: &[u8]| line::count(field.strip_suffix(b".0").unwrap_or(field));
+        record.get(index).and_then(whole).map(Some).ok_or(Cause::Malformed)
+    }
+}
+
+/// The columns that a record names, if it is surely a header.
+fn further_header(record: &Record) -> Option<Columns> {
+    // Most rows are ruled out here, without a look-up.
+    let is_word = |field: &[u8]| {
+        let plain =
+            |byte: &u8| !byte.is_ascii() || byte.is_ascii_alphabetic() || b" _-".contains(byte);
+        (2..32).contains(&field.len()) && field.iter().all(plain)
+    };
+    let words = record.fields().filter(|field| is_word(field)).count();
+    let has_gap = || (1..record.filled()).any(|index| !record.has(index));
+    if words < 3 || 2 * words <= record.filled() || has_gap() {
+        return None;
+    }
+    let header = Header::new(record);
+    let [password] = header.password_columns(None)[..] else { return None };
+    (header.is_certain(password) && !header.has_data()).then(|| header.columns(password))
+}

@@ -1,0 +1,166 @@
+//! Signs that a file is not a list of passwords.
+
+use memchr::memmem;
+
+use super::{ambiguous, share};
+use crate::columns::is_address;
+use crate::{Error, line, names_password};
+
+/// Whether this start of a text opens a JSON object, or an array of objects or strings.
+pub fn is_json(head: &[u8]) -> bool {
+    let mut marks = head.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let opens = matches!(
+        (marks.next(), marks.next()),
+        (Some(b'{'), Some(b'"')) | (Some(b'['), Some(b'"' | b'{' | b'['))
+    );
+    // A random password may start so too, but does not go on so.
+    opens
+        && [&b"\":"[..], b"\" :", b"\",", b"\"]"].iter().any(|it| memmem::find(head, it).is_some())
+}
+
+/// Refuses the text formats that are known by their start.
+pub fn expect_lines(head: &[u8]) -> Result<(), Error> {
+    const AS_CSV: &str = "export the passwords as CSV";
+    const DECRYPT: &str = "decrypt it into a pipe, and give - as the file";
+    let head = head.trim_ascii_start().to_ascii_lowercase();
+    let starts = |starts: &[&str]| starts.iter().any(|start| head.starts_with(start.as_bytes()));
+    let (what, remedy) = if is_json(&head) {
+        ("JSON", AS_CSV)
+    } else if starts(&["<?xml", "<keepassfile", "<!doctype", "<html", "<table"]) {
+        ("XML or HTML", "export the passwords as CSV, or give the KeePass database itself")
+    } else if starts(&["%pdf-", "{\\rtf"]) {
+        ("a PDF or RTF document", AS_CSV)
+    } else if starts(&["-----begin ", "age-encryption.org/", "$ansible_vault;", "u2fsdgvkx1"]) {
+        ("encrypted", DECRYPT)
+    } else {
+        return Ok(());
+    };
+    Err(Error::OtherFormat { what, remedy })
+}
+
+/// Refuses lines that share a structure.
+pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
+    let lines: Vec<_> = lines.iter().copied().filter(|it| !line::is_comment(it)).collect();
+    let lines = &lines[..];
+    let most = |fits: fn(&[u8]) -> bool| lines.len() > 1 && share(lines, |it| fits(it)) > 0.66;
+    let common = |fits: &dyn Fn(&[u8]) -> bool| is_common(lines, |it| fits(it));
+    let after_name = |mark: &str, line: &[u8]| {
+        memmem::find(line, mark.as_bytes()).is_some_and(|at| is_name(&line[..at]))
+    };
+    let not_a_list = |why| Err(Error::NotAList(why));
+
+    if share(lines, |it| is_labelled_password(it)) > 0.02 {
+        return not_a_list("it has lines such as \"Password: …\"");
+    }
+    if common(&|it| {
+        it.split(|&byte| byte == b':').next().is_some_and(is_hash) && it.contains(&b':')
+    }) {
+        return ambiguous("the lines start with a hash and a colon", "--layout potfile");
+    }
+    expect_no_hashes(lines.iter().copied())?;
+    if most(is_marked_up) {
+        return not_a_list("its lines are indented, numbered or marked up");
+    }
+    if common(&|it| memmem::find(it, b"://").is_some()) {
+        return not_a_list("its lines hold web addresses");
+    }
+    if common(&|it| after_name(":", it))
+        || lines.len() > 2 && share(lines, |it| it.contains(&b':')) > 0.9
+    {
+        return ambiguous(
+            "the lines have a colon, as in user:password or hash:password",
+            "--layout user-password or --layout potfile",
+        );
+    }
+    if common(&|it| it.split(|&byte| byte == b' ').any(is_email)) {
+        return not_a_list("its lines hold e-mail addresses");
+    }
+    if ["=", "  ", " - ", " – ", " / ", " -> "]
+        .iter()
+        .any(|mark| common(&|it| after_name(mark, it)))
+    {
+        return not_a_list("its lines are split into a name and a value");
+    }
+    // Among many passwords some have a digit; among many phrases, hardly any.
+    let could_be_passwords = lines.len() < 50 || common(&|it| it.iter().any(u8::is_ascii_digit));
+    if could_be_passwords && most(|it| it.trim_ascii().split(|&byte| byte == b' ').count() == 2) {
+        return not_a_list("its lines have two words each, which may be a name and a password");
+    }
+    if lines.first().is_some_and(|it| is_spaced_header(it)) {
+        return not_a_list("its columns are separated by spaces");
+    }
+    Ok(())
+}
+
+/// Whether too many rows fit for chance. About one random password in thirty has a given separator
+/// after what could be a name.
+pub fn is_common<T>(rows: &[T], fits: impl Fn(&T) -> bool) -> bool {
+    let count = rows.iter().filter(|row| fits(row)).count();
+    count * 2 > rows.len()
+        || count >= 3 && count * 3 >= rows.len()
+        || count >= 5 && count * 5 > rows.len()
+}
+
+/// Whether this could be a user's or an entry's name: a few words, with no unusual symbol.
+pub fn is_name(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
+    let usual = |byte: &u8| !byte.is_ascii_punctuation() || b".@_-\\".contains(byte);
+    text.len() > 1 && text.iter().all(usual) && memchr::memchr_iter(b' ', text).count() < 2
+}
+
+/// Refuses passwords that are mostly hashes, alone or among fields as in `/etc/shadow`.
+pub fn expect_no_hashes<'a>(passwords: impl Iterator<Item = &'a [u8]>) -> Result<(), Error> {
+    let passwords: Vec<_> = passwords.filter(|it| !it.is_empty()).collect();
+    let has_hash = |it: &&[u8]| it.split(|&byte| byte == b':').any(is_hash);
+    let is_account_file =
+        |it: &&[u8]| memchr::memchr_iter(b':', it).count() >= 5 && it.ends_with(b"::");
+    if share(&passwords, |it| has_hash(it) || is_account_file(it)) > 0.5 {
+        Err(Error::Hashes)
+    } else {
+        Ok(())
+    }
+}
+
+fn is_hash(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
+    let hex = text.strip_prefix(b"*").unwrap_or(text);
+    let tagged = |start: u8, end: u8| {
+        let tag = text.strip_prefix(&[start]).and_then(|it| it.split(|&byte| byte == end).next());
+        let is_tag =
+            |tag: &[u8]| tag.iter().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(it));
+        tag.is_some_and(|tag| {
+            (1..16).contains(&tag.len()) && is_tag(tag) && text.len() > tag.len() + 24
+        })
+    };
+    matches!(hex.len(), 32 | 40 | 64 | 128) && hex.iter().all(u8::is_ascii_hexdigit)
+        || tagged(b'$', b'$')
+        || tagged(b'{', b'}')
+        || text.starts_with(b"pbkdf2_")
+}
+
+fn is_email(word: &[u8]) -> bool {
+    let Some(at) = memchr::memrchr(b'@', word) else { return false };
+    let ending = word.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+    at > 0 && is_name(word) && is_address(&word[at..]) && ending.iter().all(u8::is_ascii_lowercase)
+}
+
+/// Whether a line is `Password: …`, `"password" = …` or the like.
+fn is_labelled_password(line: &[u8]) -> bool {
+    let label = memchr::memchr2(b':', b'=', line).map(|at| String::from_utf8_lossy(&line[..at]));
+    label.is_some_and(|label| label.rsplit([' ', '_', '.']).chain([&*label]).any(names_password))
+}
+
+/// Whether a line is a header such as `Site Login Password`.
+fn is_spaced_header(line: &[u8]) -> bool {
+    let record = line.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).collect();
+    let header = crate::columns::Header::new(&record);
+    header.password_columns(None).first().is_some_and(|&password| header.is_likely(password))
+}
+
+fn is_marked_up(line: &[u8]) -> bool {
+    let unnumbered = &line[line.iter().take_while(|byte| byte.is_ascii_digit()).count()..];
+    ["  ", "\t", "- ", "* ", "• "].iter().any(|mark| line.starts_with(mark.as_bytes()))
+        || unnumbered.len() < line.len()
+            && (unnumbered.starts_with(b". ") || unnumbered.starts_with(b") "))
+        || line.starts_with(b"<") && line.ends_with(b">")
+}

@@ -1,0 +1,173 @@
+//! Finding the password column among a table's first records.
+
+use super::{ambiguous, share, structure};
+use crate::columns::{Columns, Header, is_address};
+use crate::record::Record;
+use crate::{Error, Layout, Options};
+
+/// How many records down a header may be, below titles.
+const HEADER_ROWS: usize = 30;
+
+/// A record that is not blank, with the lines that it starts and ends on.
+pub struct Numbered {
+    pub line: u64,
+    pub last_line: u64,
+    pub record: Record,
+}
+
+/// A table that can be read.
+pub struct Found<'a> {
+    pub header: Option<&'a Numbered>,
+    pub columns: Columns,
+    /// The header is one word, which could as well be the first password.
+    pub doubtful: bool,
+}
+
+/// The table that these records make, if the options or the records say where its passwords are.
+pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Found<'a>>, Error> {
+    let column = options.column.as_deref();
+    if let Some(number) = column.and_then(|column| column.parse::<usize>().ok()) {
+        return Ok(number.checked_sub(1).and_then(|password| by_number(records, password)));
+    }
+    let demanded = column.is_some() || options.layout.is_some();
+    if options.layout == Some(Layout::Keeper) || !demanded && is_keeper(records) {
+        return Ok(Some(Found { header: None, columns: Columns::keeper(), doubtful: false }));
+    }
+    let mut doubt = None;
+    for (index, row) in records.iter().enumerate().take(HEADER_ROWS) {
+        let header = Header::new(&row.record);
+        let places = header.password_columns(column);
+        let Some(&password) = places.first() else { continue };
+        let (above, below) = (&records[..index], &records[index + 1..]);
+        // A plain list may well hold `password`, or even `user,password`.
+        let heads_a_table = row.record.width() > 1
+            && (share(below, |it| it.record.width() > 1) >= 0.5
+                || records.len() == 1
+                || header.is_certain(password));
+        if !demanded && !heads_a_table {
+            continue;
+        }
+        let is_entry = |it: &Numbered| {
+            it.record.has(password) && it.record.filled() > (row.record.filled() / 2).max(1)
+        };
+        if above.iter().any(is_entry) {
+            if header.is_certain(password) && !header.has_data() {
+                return Err(Error::HeaderBelowEntries(row.line));
+            }
+            continue;
+        }
+        if !demanded && !header.is_likely(password) {
+            let error = Error::DoubtfulHeader { line: row.line, column: password + 1 };
+            doubt = doubt.or((!header.has_data()).then_some(error));
+            continue;
+        }
+        if places.len() > 1 {
+            return Err(Error::TwoPasswordColumns(row.line));
+        }
+        if column.is_none() {
+            structure::expect_no_hashes(below.iter().filter_map(|it| it.record.get(password)))?;
+            expect_no_borders(below)?;
+        }
+        return Ok(Some(Found {
+            header: Some(row),
+            columns: header.columns(password),
+            doubtful: false,
+        }));
+    }
+    doubt.map_or(Ok(None), Err)
+}
+
+fn by_number(records: &[Numbered], password: usize) -> Option<Found<'_>> {
+    let row = records.iter().take(HEADER_ROWS).find(|it| it.record.width() > password)?;
+    let header = Header::new(&row.record);
+    Some(if header.is_likely(password) {
+        Found { header: Some(row), columns: header.columns(password), doubtful: false }
+    } else {
+        Found {
+            header: None,
+            columns: Columns::unnamed(password, row.record.width()),
+            doubtful: false,
+        }
+    })
+}
+
+/// Whether these are Keeper's records: six fields or more, no header, and a site in the fifth.
+fn is_keeper(records: &[Numbered]) -> bool {
+    let is_site =
+        |field: &[u8]| is_address(field) && (!field.contains(&b'@') || field.contains(&b'/'));
+    let has_site = |it: &Numbered| it.record.get(4).is_some_and(is_site);
+    let fits = |it: &Numbered| has_site(it) || !it.record.has(4);
+    let is_url = |field: &[u8]| field.starts_with(b"http://") || field.starts_with(b"https://");
+    let is_email = |field: &[u8]| field.contains(&b'@') && is_address(field);
+    let is_header = |it: &Numbered| !fits(it) && Header::new(&it.record).is_certain(3);
+    records.first().is_some_and(|first| fits(first) && first.record.has(1))
+        && records.iter().all(|it| it.record.width() >= 6)
+        && records.iter().any(has_site)
+        && share(records, fits) >= 0.75
+        && share(records, |it| it.record.get(3).is_some_and(|it| is_url(it) || is_email(it))) <= 0.5
+        && !records.iter().take(HEADER_ROWS).any(is_header)
+}
+
+/// Refuses a table that is drawn for the eye, as in Markdown or a database's shell. Its padding
+/// would become part of every password.
+fn expect_no_borders(records: &[Numbered]) -> Result<(), Error> {
+    let is_rule = |field: &[u8]| field.iter().all(|byte| b"-=+: ".contains(byte));
+    let is_drawn = |it: &Numbered| {
+        it.record.fields().all(is_rule) && it.record.fields().any(|it| it.len() > 2)
+    };
+    if records.first().is_some_and(is_drawn) {
+        return Err(Error::NotAList("it is a table drawn with rules and padding"));
+    }
+    Ok(())
+}
+
+/// The records of a table with one column, under a header or not.
+pub fn single_column(records: &[Numbered]) -> Result<Found<'_>, Error> {
+    let fields: Vec<_> = records.iter().filter_map(|it| it.record.get(0)).collect();
+    structure::expect_plain(&fields)?;
+    let is_header = |it: &&Numbered| !Header::new(&it.record).password_columns(None).is_empty();
+    Ok(Found {
+        header: records.first().filter(is_header),
+        columns: Columns::unnamed(0, 1),
+        doubtful: true,
+    })
+}
+
+/// Refuses options that ask for a table, when [`find`] has found none.
+pub fn expect_no_demand(options: &Options) -> Result<(), Error> {
+    if options.column.is_none() && options.layout.is_none() {
+        return Ok(());
+    }
+    Err(Error::NoSuchColumn(options.column.as_deref().unwrap_or("password").to_owned()))
+}
+
+/// Refuses records that are split into columns, when [`find`] has found no passwords in them.
+pub fn expect_no_columns(records: &[Numbered]) -> Result<(), Error> {
+    let mut widths: Vec<_> =
+        records.iter().map(|it| it.record.width()).filter(|&it| it > 1).collect();
+    widths.sort_unstable();
+    let commonest = widths.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0);
+    // Long random passwords hold delimiters too, but not equally many, nor after a plain word.
+    let even = commonest > 2 && commonest * 3 > records.len() * 2;
+    let is_split = |it: &Numbered| {
+        let plain = |field: &[u8]| {
+            structure::is_name(field) || is_address(field) && field.starts_with(b"http")
+        };
+        it.record.width() > 1
+            && (it.record.is_fully_quoted()
+                || it.record.get(0).is_some_and(plain)
+                || it.record.fields().filter(|field| plain(field)).count() * 2 > it.record.filled())
+    };
+    if !even && !structure::is_common(records, is_split) {
+        Ok(())
+    } else if commonest == widths.len() {
+        ambiguous(
+            "the lines are split into columns, but none is named password",
+            "--column with the password column's name or number",
+        )
+    } else {
+        Err(Error::NotAList(
+            "its rows have different numbers of fields, and no header names the password",
+        ))
+    }
+}
