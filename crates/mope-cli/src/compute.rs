@@ -23,12 +23,20 @@ pub struct ComputeArgs {
 }
 
 impl ComputeArgs {
+    /// Whether `--device cuda` was given.
+    pub fn demands_gpu(&self) -> bool {
+        matches!(self.device, Choice::Cuda)
+    }
+
     /// Starts the threads and opens the device. Call it once, before any parallel work.
     pub fn start(&self) -> Result<&'static dyn Device> {
         start_threads(self.threads)?;
         match self.device {
-            Choice::Auto => Ok(cuda().unwrap_or(&Cpu)),
-            Choice::Cpu => Ok(&Cpu),
+            Choice::Auto if cfg!(feature = "cuda") => Ok(cuda().unwrap_or_else(|cause| {
+                eprintln!("mope: using the CPU: {cause}");
+                &Cpu
+            })),
+            Choice::Auto | Choice::Cpu => Ok(&Cpu),
             Choice::Cuda => cuda().context("cannot use --device cuda"),
         }
     }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use mope_lab::model::Header;
 use mope_lab::offline::{Corpus, LeftOut};
 use mope_lab::online::Pairs;
@@ -16,6 +16,9 @@ use crate::compute::ComputeArgs;
 use crate::input::{ListArgs, name};
 use crate::output;
 use crate::progress::Bar;
+
+const DEFAULT_SEED: u64 = 1;
+const CHECKPOINT_SECONDS: u64 = 30;
 
 /// A named recipe.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -39,17 +42,40 @@ pub struct TrainingArgs {
     /// Passes over the data [default: the recipe's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub epochs: Option<u32>,
-    /// The same seed and number of threads give the same file
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
-    /// How often to save FILE.checkpoint, from which the same command resumes
-    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
-    checkpoint_every: u64,
+    /// The same seed and number of threads give the same file [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How often to save FILE.checkpoint, from which the same command resumes [default: 30]
+    #[arg(long, value_name = "SECONDS")]
+    checkpoint_every: Option<u64>,
     #[command(flatten)]
     compute: ComputeArgs,
 }
 
+/// Fails on the first option that was given, since it would be ignored. `with` says when, and why.
+pub fn refuse(with: &str, options: &[(&str, bool)]) -> Result<()> {
+    match options.iter().find(|(_, given)| *given) {
+        Some((option, _)) => bail!("{option} has no effect with {with}; leave it out"),
+        None => Ok(()),
+    }
+}
+
 impl TrainingArgs {
+    /// [Refuses](refuse) the options that only matter when a network is trained.
+    pub fn refuse_network_options(&self, with: &str) -> Result<()> {
+        let options = [
+            ("--preset", self.preset.is_some()),
+            ("--epochs", self.epochs.is_some()),
+            ("--checkpoint-every", self.checkpoint_every.is_some()),
+            ("--device cuda", self.compute.demands_gpu()),
+        ];
+        refuse(with, &options)
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or(DEFAULT_SEED)
+    }
+
     /// Opens the device, having checked that the output can be written and is none of the inputs.
     pub fn start<'a>(
         &self,
@@ -71,12 +97,12 @@ impl TrainingArgs {
         let everything = (
             job,
             serde_json::to_string(recipe)?,
-            self.seed,
+            self.seed(),
             device.name(),
             env!("CARGO_PKG_VERSION"),
         );
         let path = self.output.with_added_extension("checkpoint");
-        let interval = Duration::from_secs(self.checkpoint_every);
+        let interval = Duration::from_secs(self.checkpoint_every.unwrap_or(CHECKPOINT_SECONDS));
         let (checkpoint, opened) =
             Checkpoint::open(path.clone(), fingerprint(everything), interval);
         eprintln!("Device: {}", device.name());
@@ -91,7 +117,7 @@ impl TrainingArgs {
         let progress = Bar::default();
         let bytes = train(&Run {
             device,
-            seed: self.seed,
+            seed: self.seed(),
             progress: &progress,
             checkpoint: Some(&checkpoint),
         })?;
@@ -117,7 +143,7 @@ impl TrainingArgs {
     ) -> Result<(Corpus, Corpus)> {
         let usable = corpus.usable(max_length).map_err(|error| anyhow!("{error} ({left_out})"))?;
         let (drawn, rest) = match sample {
-            Some(accounts) => usable.sample(accounts, self.seed),
+            Some(accounts) => usable.sample(accounts, self.seed()),
             None => (usable.into_owned(), Corpus::default()),
         };
         drawn.usable(max_length)?;
@@ -129,7 +155,7 @@ impl TrainingArgs {
         let files = paths.iter().map(|path| list.input().pairs(path));
         let (mut pairs, left_out) = Pairs::usable(&files.collect::<Result<Vec<_>, _>>()?.concat());
         if let Some(total) = self.sample {
-            pairs = pairs.sample(total, self.seed);
+            pairs = pairs.sample(total, self.seed());
         }
         pairs.check().map_err(|error| anyhow!("{error} ({left_out})"))?;
         eprintln!("Training on {} pairs; {left_out}", count(pairs.total()));

@@ -12,7 +12,7 @@ use mope_lab::offline::distil::{Distillation, distil};
 use mope_lab::pack::{self, Words};
 
 use crate::input::{ListArgs, name};
-use crate::training::{Preset, TrainingArgs, describe, draws, read_lists};
+use crate::training::{Preset, TrainingArgs, describe, draws, read_lists, refuse};
 
 /// Distil an offline model into a small strength meter, or an online one into a tweak model
 #[derive(clap::Args)]
@@ -32,11 +32,24 @@ pub struct Args {
     /// passwords]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["bare", "preset"])]
     words: Option<PathBuf>,
-    /// Monte Carlo samples for the guess numbers
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_DRAWS, value_parser = draws())]
-    draws: u32,
+    /// Monte Carlo samples for the guess numbers [default: 100000]
+    #[arg(long, value_name = "N", value_parser = draws())]
+    draws: Option<u32>,
     #[command(flatten)]
     list: ListArgs,
+}
+
+impl Args {
+    fn refuse_training_options(&self) -> Result<()> {
+        let with = "a student, which is packed without more training";
+        self.training.refuse_network_options(with)?;
+        let options = [
+            ("--sample", self.training.sample.is_some()),
+            ("--seed", self.training.seed.is_some()),
+            ("--draws", self.draws.is_some()),
+        ];
+        refuse(with, &options)
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -47,22 +60,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return tweak_model::run(&args, device, teacher);
     }
     let (id, teacher) = (teacher.header.id.clone(), *teacher.into_offline()?);
+    let paper = args.training.preset == Some(Preset::Paper);
+    let bare = args.bare || paper;
+    if !bare && pack::is_student(&teacher) {
+        args.refuse_training_options()?;
+    }
     let words =
         args.words.as_ref().map(|path| read_words(path).with_context(|| name(path))).transpose()?;
     let max_length = teacher.guesser().max_length();
     let (everything, left_out) = read_lists(&args.list, &args.lists, max_length)?;
 
-    let paper = args.training.preset == Some(Preset::Paper);
     let sample = args.training.sample.or(paper.then_some(Distillation::PAPER_SAMPLE));
     let (corpus, _) = args.training.draw(&everything, &left_out, sample, max_length)?;
     eprintln!("The network learns from {}; {left_out}", describe(&corpus));
     let recipe = if paper { Distillation::paper() } else { pack::student_recipe(corpus.len()) };
     let recipe = Distillation {
-        draws: args.draws,
+        draws: args.draws.unwrap_or(DEFAULT_DRAWS),
         ..args.training.epochs.map_or(recipe, |n| recipe.with_epochs(n))
     };
 
-    let bare = args.bare || paper;
     args.training.run(device, &recipe, (&corpus, id), |run| {
         if bare {
             return Ok(distil(run, &recipe, &teacher, &corpus)?.to_bytes());

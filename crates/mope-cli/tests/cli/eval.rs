@@ -13,9 +13,9 @@ pub fn made_up_list(salt: usize) -> String {
 
 fn train(folder: &Folder, kind: &str) -> String {
     let (list, model) = (folder.write("train.tsv", made_up_list(1)), folder.path(kind));
-    let small = ["--epochs", "1", "--draws", "2000"];
-    mope(&[&["train", "offline", &list, "-o", &model, "--kind", kind], &small[..]].concat(), "")
-        .ok();
+    let epochs: &[&str] = if kind == "mope" { &["--epochs", "1"] } else { &[] };
+    let command = ["train", "offline", &list, "-o", &model, "--kind", kind, "--draws", "2000"];
+    mope(&[&command, epochs].concat(), "").ok();
     model
 }
 

@@ -17,8 +17,9 @@ fn every_kind_trains_guesses_and_is_evaluated() {
         folder.write("test.tsv", "mank\tmank!\nsame\tsame\nmill77\tmill7\nmank\tmank!!!!!\n");
     for kind in ["mope", "pass2path", "passbert", "targuess"] {
         let model = folder.path(kind);
-        let run =
-            mope(&["train", "online", &train, "-o", &model, "--kind", kind, "--epochs", "10"], "");
+        let epochs: &[&str] = if kind == "targuess" { &[] } else { &["--epochs", "10"] };
+        let command = ["train", "online", &train, "-o", &model, "--kind", kind];
+        let run = mope(&[&command, epochs].concat(), "");
         assert!(run.stderr.contains("1 more than four edits apart, 1 unchanged"), "{}", run.stderr);
         run.ok();
         assert_eq!(
@@ -43,6 +44,13 @@ fn every_kind_trains_guesses_and_is_evaluated() {
         run.json_lines()[0]["guesses_log10"].as_f64().unwrap()
     };
     assert!(check(&["--tweak-model", &student]) < check(&[]));
+    let words = folder.write("words.tsv", "word\t1\tmost\n");
+    for option in
+        [&["--draws", "500"][..], &["--words", &words], &["--bare"], &["--preset", "paper"]]
+    {
+        let run = mope(&[&["distill", &teacher, &train, "-o", &student], option].concat(), "");
+        assert!(run.error().contains(&format!("{} has no effect with an online", option[0])));
+    }
     let baseline = mope(&["distill", &folder.path("targuess"), &train, "-o", &student], "");
     assert!(baseline.error().contains("only the default online mixture"));
     assert!(mope(&["check", "--model", &teacher], "x").error().contains("online-mope"));

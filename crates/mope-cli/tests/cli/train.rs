@@ -31,7 +31,9 @@ fn every_kind_trains_scores_and_generates_in_order() {
         &["--kind", "pcfg"],
     ];
     for recipe in recipes {
-        let run = train(&list, &model, &[recipe, &["--epochs", "20"]].concat());
+        let has_network = ["mope", "fla"].contains(&recipe[1]);
+        let epochs: &[&str] = if has_network { &["--epochs", "20"] } else { &[] };
+        let run = train(&list, &model, &[recipe, epochs].concat());
         let report =
             "left out 2 of 122 lines: 1 longer than 16 characters, 1 not in printable ASCII";
         assert!(run.stderr.contains(report) && !run.stderr.contains("fern"), "{}", run.stderr);
@@ -51,6 +53,31 @@ fn every_kind_trains_scores_and_generates_in_order() {
         assert!(scores.is_sorted_by(|a, b| *a >= b - 1e-4), "{recipe:?}");
         assert!(scored[30]["guesses_log10"].is_null());
     }
+}
+
+#[test]
+fn an_option_that_the_kind_would_ignore_is_refused() {
+    let folder = Folder::new();
+    let (list, model) = (list(&folder), folder.path("model"));
+    for [scenario, kind, option, value] in [
+        ["offline", "pcfg", "--epochs", "5"],
+        ["offline", "pcfg", "--gate", "distance"],
+        ["offline", "markov3", "--preset", "paper"],
+        ["offline", "markov4", "--checkpoint-every", "5"],
+        ["offline", "markov4", "--device", "cuda"],
+        ["offline", "fla", "--gate", "posterior"],
+        ["online", "targuess", "--epochs", "5"],
+        ["online", "targuess", "--preset", "paper"],
+        ["online", "targuess", "--seed", "2"],
+    ] {
+        let command = ["train", scenario, &list, "-o", &model, "--kind", kind, option, value];
+        let message = mope(&command, "").error();
+        assert!(
+            message.contains(option) && message.contains(&format!("--kind {kind}")),
+            "{message}"
+        );
+    }
+    assert!(!Path::new(&model).exists());
 }
 
 #[test]
@@ -99,6 +126,11 @@ fn a_student_moves_towards_its_teacher() {
     assert!(distil(&["--preset", "paper"]).stderr.contains("this model has none"));
     distil(&["--bare"]).ok();
     assert!((fern(&student) - fern(&teacher)).abs() < 2.0);
+    for option in ["--epochs", "--sample", "--seed", "--draws"] {
+        let run =
+            mope(&["distill", &student, &list, "-o", &folder.path("meter"), option, "100"], "");
+        assert!(run.error().contains(&format!("{option} has no effect with a student")));
+    }
 
     train(&list, &teacher, &["--preset", "paper", "--epochs", "2"]).ok();
     distil(&["--preset", "paper"]).ok();

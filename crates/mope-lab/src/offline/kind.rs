@@ -38,6 +38,11 @@ impl Kind {
         }
     }
 
+    /// Whether it has a neural network, and does not merely count.
+    pub fn has_network(self) -> bool {
+        matches!(self, Self::Mope | Self::Fla | Self::Student)
+    }
+
     /// The kind with this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::TRAINED.into_iter().chain([Self::Student]).find(|kind| kind.name() == name)

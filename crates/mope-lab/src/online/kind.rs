@@ -29,6 +29,11 @@ impl Kind {
         }
     }
 
+    /// Whether it has a neural network, and does not merely count.
+    pub fn has_network(self) -> bool {
+        self != Self::Targuess
+    }
+
     /// The kind with this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.name() == name)

@@ -14,7 +14,7 @@ use mope::Meter;
 use mope_core::pack::{CommonTable, Model};
 use rayon::prelude::*;
 
-pub use self::student::{student, student_recipe};
+pub use self::student::{is_student, student, student_recipe};
 pub use self::words::{MalformedLine, Words};
 use crate::offline::Corpus;
 use crate::offline::network::Network;

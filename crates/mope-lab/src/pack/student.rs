@@ -13,6 +13,11 @@ pub fn student_recipe(distinct: usize) -> Distillation {
     Distillation::small(SIZES, distinct)
 }
 
+/// Whether a model can be a meter's network as it is.
+pub fn is_student(model: &Model) -> bool {
+    model.kind == Kind::Student && model.network().is_some_and(|network| network.sizes() == SIZES)
+}
+
 /// The student to [`build`](super::build) a meter from: the teacher itself if it already is one,
 /// and otherwise a new one.
 pub fn student(
@@ -21,10 +26,5 @@ pub fn student(
     teacher: Model,
     corpus: &Corpus,
 ) -> Result<Model, Error> {
-    let fits = teacher.network().is_some_and(|network| network.sizes() == SIZES);
-    if teacher.kind == Kind::Student && fits {
-        Ok(teacher)
-    } else {
-        distil(run, recipe, &teacher, corpus)
-    }
+    if is_student(&teacher) { Ok(teacher) } else { distil(run, recipe, &teacher, corpus) }
 }

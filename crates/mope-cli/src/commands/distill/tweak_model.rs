@@ -2,19 +2,23 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use mope_lab::model::Loaded;
 use mope_lab::online::distil::{Distillation, Teacher, distil};
 use mope_nn::Device;
 
 use super::Args;
 use crate::input::name;
+use crate::training::refuse;
 
 pub fn run(args: &Args, device: &'static dyn Device, teacher: Loaded) -> Result<ExitCode> {
-    ensure!(
-        !args.bare && args.training.preset.is_none(),
-        "--bare and --preset are for an offline teacher; leave them out"
-    );
+    let offline_options = [
+        ("--bare", args.bare),
+        ("--preset", args.training.preset.is_some()),
+        ("--words", args.words.is_some()),
+        ("--draws", args.draws.is_some()),
+    ];
+    refuse("an online teacher", &offline_options)?;
     let (id, model) = (teacher.header.id.clone(), teacher.into_online()?);
     let teacher = Teacher::of(&model).with_context(|| {
         let remedy = "use `mope train online` without --kind or --preset";

@@ -10,7 +10,7 @@ use mope_lab::offline::{self, DEFAULT_DRAWS, Gating, Kind, Recipe};
 use mope_report::text::count;
 
 use crate::input::ListArgs;
-use crate::training::{Preset, TrainingArgs, describe, read_lists};
+use crate::training::{Preset, TrainingArgs, describe, read_lists, refuse};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum GateChoice {
@@ -52,6 +52,16 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
 }
 
 impl Args {
+    fn refuse_ignored_options(&self) -> Result<()> {
+        let kind = self.kind;
+        if !kind.has_network() {
+            self.training
+                .refuse_network_options(&format!("--kind {kind}, which has no network"))?;
+        }
+        let gate = ("--gate", self.gate.is_some() && kind != Kind::Mope);
+        refuse(&format!("--kind {kind}, which is no mixture"), &[gate])
+    }
+
     fn recipe(&self, distinct: usize) -> Recipe {
         let mut recipe = match self.training.preset {
             Some(Preset::Paper) => Recipe::paper(),
@@ -69,6 +79,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    args.refuse_ignored_options()?;
     let (device, max_length) = (args.training.start(&args.lists)?, args.max_length.into());
     let (whole, left_out) = read_lists(&args.list, &args.lists, max_length)?;
     let (corpus, rest) = args.training.draw(&whole, &left_out, args.training.sample, max_length)?;

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mope_lab::online::{self, Kind, Recipe};
 
 use crate::input::ListArgs;
-use crate::training::{Preset, TrainingArgs};
+use crate::training::{Preset, TrainingArgs, refuse};
 
 /// Train a model of how people change a password
 #[derive(clap::Args)]
@@ -31,6 +31,12 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let (kind, training) = (args.kind.name(), &args.training);
+    if !args.kind.has_network() {
+        training.refuse_network_options(&format!("--kind {kind}, which has no network"))?;
+        let seed = ("--seed", training.seed.is_some() && training.sample.is_none());
+        refuse(&format!("--kind {kind} unless there is a --sample to draw"), &[seed])?;
+    }
     let device = args.training.start(&args.pairs)?;
     let pairs = args.training.pairs(&args.list, &args.pairs)?;
     let recipe = match args.training.preset {
