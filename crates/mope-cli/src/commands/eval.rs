@@ -1,24 +1,30 @@
 //! `mope eval`: compares guessers on a test set.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use mope_lab::eval::{Evaluation, view};
+use mope_lab::eval::{Evaluation, reference, view};
 use mope_lab::input::file_name;
 use mope_lists::Layout;
+use serde::Serialize;
 
 use crate::input::ListArgs;
 use crate::output;
 
 /// Compare models on a test set: the share guessed at each budget, and how sure that is
 ///
-/// The first model is compared with each of the others. No password is shown.
+/// The first model is compared with each of the others. With --reference, meters are judged by their
+/// correlation with reference strengths and by their mistakes. No password is shown.
 #[derive(clap::Args)]
 pub struct Args {
     /// The passwords to guess, or old<TAB>new pairs for online models
-    test: PathBuf,
+    #[arg(required_unless_present = "reference")]
+    test: Option<PathBuf>,
+    /// Judge meters against the strengths in this table, beside any other meter that it has
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["test", "pairs", "guesses", "exclude_train", "train_layout", "layout", "column"])]
+    reference: Option<PathBuf>,
     /// TEST has pairs; an online model implies this [default model: the built-in tweak model]
     #[arg(long)]
     pairs: bool,
@@ -45,12 +51,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let source = args.reference.as_ref().or(args.test.as_ref()).expect("clap requires one");
     if let Some(path) = &args.output {
-        let lists = [&args.test].into_iter().chain(&args.exclude_train);
+        let lists = [source].into_iter().chain(&args.exclude_train);
         output::check(path, lists.chain(&args.models).chain(&args.guesses))?;
     }
+    if args.reference.is_some() {
+        let report = reference::evaluate(source, &args.list.input(), &args.models)?;
+        return args.print(&report, source, reference::view::text, reference::view::page);
+    }
     let evaluation = Evaluation {
-        test: &args.test,
+        test: source,
         input: args.list.input(),
         pairs: args.pairs,
         models: &args.models,
@@ -58,13 +69,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
         exclude_train: &args.exclude_train,
         train_layout: args.train_layout,
     };
-    let report = evaluation.run()?;
-    let test = file_name(&args.test);
-    if let Some(path) = &args.output {
-        output::write(path, view::page(&report, &test).as_bytes())?;
+    args.print(&evaluation.run()?, source, view::text, view::page)
+}
+
+impl Args {
+    fn print<Report: Serialize>(
+        &self,
+        report: &Report,
+        source: &Path,
+        text: fn(&Report, &str) -> String,
+        page: fn(&Report, &str) -> String,
+    ) -> Result<ExitCode> {
+        let name = file_name(source);
+        if let Some(path) = &self.output {
+            output::write(path, page(report, &name).as_bytes())?;
+        }
+        let text =
+            if self.json { serde_json::to_string(report)? + "\n" } else { text(report, &name) };
+        std::io::stdout().write_all(text.as_bytes())?;
+        Ok(ExitCode::SUCCESS)
     }
-    let text =
-        if args.json { serde_json::to_string(&report)? + "\n" } else { view::text(&report, &test) };
-    std::io::stdout().write_all(text.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
 }

@@ -86,6 +86,38 @@ fn reports_hold_no_password_and_names_stay_text() {
 }
 
 #[test]
+fn meters_are_judged_against_a_reference_by_their_own_scores() {
+    let folder = Folder::new();
+    // The other meter gives the second password 10⁸ + 1 guesses and still scores it 2, as zxcvbn does.
+    let rows = "password\tstrength\tweight\tother_guess_number\tother_score\n\
+                123456\t1\t1\t1e9\t3\n\
+                t7$Kq!9zV#e2Lw^p\t999999\t1\t100000001\t2\n\
+                Xj4%mRt8Bn&2qLv0Zp#w\t1e6\t1\t50\t0\n\
+                qwertyuiop\t1e10\t1\t7\t0\n";
+    let file = folder.write("reference.tsv", rows);
+    let expected = json!({"passwords": 4, "weak": 2, "guessable": 3, "strong": 1, "meters": [
+        {"name": "built-in meter", "spearman": 0.4, "weak_passed": 1, "guessable_passed": 2, "strong_refused": 1},
+        {"name": "other", "spearman": -1.0, "weak_passed": 1, "guessable_passed": 1, "strong_refused": 1},
+    ]});
+    assert_eq!(report(&["--reference", &file]), expected);
+    let text = mope(&["eval", "--reference", &file, "-o", &folder.path("page.html")], "").ok();
+    for shown in [text, std::fs::read_to_string(folder.path("page.html")).unwrap()] {
+        assert!(
+            shown.contains("Strong refused")
+                && shown.contains("0.400")
+                && !shown.contains("qwerty")
+        );
+    }
+
+    let ranks =
+        folder.write("ranks.csv", "password,strength,weight\n123456,-9,9\nKq7#vZw2Lp,-1,1\n");
+    let ours = &report(&["--reference", &ranks])["meters"][0];
+    assert_eq!((&ours["spearman"], &ours["weak_passed"]), (&json!(1.0), &Value::Null));
+    let guesser = mope(&["eval", "--reference", &file, "--model", &train(&folder, "pcfg")], "");
+    assert!(guesser.error().contains("needs a meter"));
+}
+
+#[test]
 fn a_models_page_shows_masks_and_no_password() {
     let folder = Folder::new();
     let page = |kind| {

@@ -16,6 +16,9 @@ use crate::model::{self, Loaded, Scorer};
 use crate::offline::Corpus;
 use crate::online::too_distant;
 
+/// What reports call the built-in meter.
+pub(super) const BUILTIN_METER: &str = "built-in meter";
+
 /// Why an evaluation could not be run.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -78,7 +81,7 @@ impl Evaluation<'_> {
         let mut guessers = Vec::new();
         if self.models.is_empty() && self.guess_files.is_empty() {
             let guesses = scorer_guesses(&model::scorer(None, &Cpu)?, &passwords);
-            guessers.push(Scores { name: "built-in meter".into(), guesses });
+            guessers.push(Scores { name: BUILTIN_METER.into(), guesses });
         }
         for model in models {
             let (name, model) = model?;

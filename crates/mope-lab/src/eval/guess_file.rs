@@ -3,16 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use mope_lists::{Layout, Options, Reader, Row};
-
+use super::delimited::{
+    self, AmbiguousNumber, DecimalPoints, PREAMBLE_LINES, are_thousands, delimiter_of, fields,
+    heading,
+};
 use crate::error::{FileError, InFile};
 use crate::input::Input;
 
 /// Headings of a column of guess numbers, best first. The last holds logarithms.
 const HEADINGS: [&str; 6] = ["guess_number", "guesses", "guess", "strength", "rank", LOGARITHMS];
 const LOGARITHMS: &str = "guesses_log10";
-const NEVER: [&str; 7] = ["", "-", "never", "null", "none", "na", "n/a"];
-const PREAMBLE_LINES: usize = 10;
+/// The rows that decide which side of a file with no header has the passwords.
+const SAMPLED_ROWS: usize = 1_000;
 const FORMS: &str = "give password<TAB>number, a number for each entry of the test file, or a \
     table with the headings password and guesses";
 
@@ -22,6 +24,12 @@ enum Error {
     Empty,
     #[error("line {0} has no guess number written like 5120, 5.1e3 or -1; {FORMS}")]
     NoNumber(usize),
+    #[error(transparent)]
+    Ambiguous(#[from] AmbiguousNumber),
+    #[error(
+        "line {0} has a field too many; write numbers without thousands separators, and put quotes around a password that holds the delimiter"
+    )]
+    ExtraField(usize),
     #[error("the file has {found} numbers, but the test file has {tested} entries; {FORMS}")]
     WrongCount { found: usize, tested: usize },
 }
@@ -31,16 +39,8 @@ pub type Numbers = HashMap<String, f64>;
 
 /// Reads a file. `tested` has the test file's entries in order, for a file of bare numbers.
 pub fn read(path: &Path, input: &Input, tested: &[&str]) -> Result<Numbers, FileError> {
-    let options = Options { layout: Some(Layout::Literal), column: None, ..input.options.clone() };
-    let mut reader = Reader::open(path, &options).in_file(path)?;
-    let mut lines = Vec::new();
-    while let Some(row) = reader.next_row().in_file(path)? {
-        lines.push(match row {
-            Row::Entry(entry) => entry.password.to_owned(),
-            Row::Blank(_) | Row::Skipped(..) => String::new(),
-        });
-    }
-    input.report_skipped(path, reader.skipped());
+    let (lines, skipped) = delimited::read_lines(path, input)?;
+    input.report_skipped(path, &skipped);
     parse(&lines, tested).in_file(path)
 }
 
@@ -52,6 +52,7 @@ enum Columns {
         password: Option<usize>,
         number: usize,
         logarithms: bool,
+        width: usize,
     },
     NumberOnly,
     NumberLast,
@@ -59,7 +60,7 @@ enum Columns {
 }
 
 fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers, Error> {
-    let mut rows = (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty()).peekable();
+    let mut rows = delimited::numbered(lines).peekable();
     // Titles may stand above a header. A line with a number is data, even if its password is "guess".
     let header = (rows.clone().take(PREAMBLE_LINES))
         .map(|(_, line)| fields(line, delimiter_of(line)))
@@ -70,27 +71,38 @@ fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers, Error> {
     let first = rows.peek().ok_or(Error::Empty)?.1;
     let delimiter = delimiter_of(first);
     let split = |line| fields(line, delimiter);
+    let known: HashSet<_> = tested.iter().copied().collect();
     let columns = match header {
         Some((_, columns)) => {
             rows.next();
             columns
         }
         None if !first.contains(delimiter) => Columns::NumberOnly,
-        None => unnamed_columns(rows.clone().take(1000).map(|row| split(row.1)), tested),
+        None => unnamed_columns(rows.clone().take(SAMPLED_ROWS).map(|row| split(row.1)), &known),
     };
     let (mut numbers, mut unlabelled) = (Numbers::new(), Vec::new());
     let mut keep_least = |password: String, log10: f64| {
         numbers.entry(password).and_modify(|least| *least = least.min(log10)).or_insert(log10);
     };
+    let mut points = DecimalPoints::new(delimiter);
     for (line, text) in rows {
-        let Some((password, log10)) = columns.take(&split(text), delimiter) else {
-            return Err(Error::NoNumber(line));
-        };
+        let fields = split(text);
+        let (password, number) = columns.take(&fields, delimiter).ok_or(Error::NoNumber(line))?;
+        let is_tested = password.as_deref().is_some_and(|password| known.contains(password));
+        if columns.has_extra_field(&fields, is_tested) {
+            return Err(Error::ExtraField(line));
+        }
+        let logarithms = matches!(columns, Columns::Named { logarithms: true, .. });
+        let log10 = guess_log10(number, logarithms).ok_or(Error::NoNumber(line))?;
+        if !logarithms {
+            points.see(line, number);
+        }
         match password {
             Some(password) => keep_least(password, log10),
             None => unlabelled.push(log10),
         }
     }
+    points.finish()?;
     if !unlabelled.is_empty() && unlabelled.len() != tested.len() {
         return Err(Error::WrongCount { found: unlabelled.len(), tested: tested.len() });
     }
@@ -100,32 +112,19 @@ fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers, Error> {
     Ok(numbers)
 }
 
-fn delimiter_of(line: &str) -> char {
-    ['\t', ',', ';'].into_iter().find(|&mark| line.contains(mark)).unwrap_or('\t')
-}
-
-/// Between tabs a quotation mark is part of a password, unless every field is quoted.
-fn fields(line: &str, delimiter: char) -> Vec<String> {
-    if !line.contains(if delimiter == '\t' { "\"\t\"" } else { "\"" }) {
-        return line.split(delimiter).map(str::to_owned).collect();
-    }
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).delimiter(delimiter as u8).buffer_capacity(line.len());
-    let record = builder.from_reader(line.as_bytes()).into_records().flatten().next();
-    record.iter().flatten().map(str::to_owned).collect()
-}
-
 fn named_columns(header: &[String]) -> Option<Columns> {
-    let find = |name: &str| {
-        header.iter().position(|field| field.trim().replace(' ', "_").eq_ignore_ascii_case(name))
-    };
-    let (heading, number) = HEADINGS.iter().find_map(|&name| Some((name, find(name)?)))?;
-    Some(Columns::Named { password: find("password"), number, logarithms: heading == LOGARITHMS })
+    let find = |name: &str| header.iter().position(|field| heading(field) == name);
+    let (name, number) = HEADINGS.iter().find_map(|&name| Some((name, find(name)?)))?;
+    Some(Columns::Named {
+        password: find("password"),
+        number,
+        logarithms: name == LOGARITHMS,
+        width: header.len(),
+    })
 }
 
 /// Many passwords are numbers too, so the test set tells which side has them.
-fn unnamed_columns(rows: impl Iterator<Item = Vec<String>>, tested: &[&str]) -> Columns {
-    let tested: HashSet<_> = tested.iter().copied().collect();
+fn unnamed_columns(rows: impl Iterator<Item = Vec<String>>, tested: &HashSet<&str>) -> Columns {
     let evidence = |password: &String, number: &String| {
         i32::from(tested.contains(&**password)) + i32::from(guess_log10(number, false).is_some())
     };
@@ -137,39 +136,50 @@ fn unnamed_columns(rows: impl Iterator<Item = Vec<String>>, tested: &[&str]) -> 
 }
 
 impl Columns {
-    fn take(self, fields: &[String], delimiter: char) -> Option<(Option<String>, f64)> {
-        let (password, number, logarithms) = match (self, fields) {
-            (Self::Named { password, number, logarithms }, _) => {
+    /// A line's password, if it has one, and the field of its number.
+    fn take(self, fields: &[String], delimiter: char) -> Option<(Option<String>, &str)> {
+        match (self, fields) {
+            (Self::Named { password, number, .. }, _) => {
                 let password = match password {
                     Some(column) => Some(fields.get(column)?.clone()),
                     None => None,
                 };
-                (password, fields.get(number)?, logarithms)
+                Some((password, fields.get(number)?))
             }
-            (Self::NumberOnly, [number]) => (None, number, false),
+            (Self::NumberOnly, [number]) => Some((None, number)),
             // A spreadsheet's empty third column.
             (Self::NumberLast | Self::NumberFirst, [_, _, last]) if last.is_empty() => {
-                return self.take(&fields[..2], delimiter);
+                self.take(&fields[..2], delimiter)
             }
             (Self::NumberLast, [password @ .., number])
             | (Self::NumberFirst, [number, password @ ..])
                 if !password.is_empty() =>
             {
-                (Some(password.join(&delimiter.to_string())), number, false)
+                Some((Some(password.join(&delimiter.to_string())), number))
             }
-            _ => return None,
-        };
-        Some((password, guess_log10(number, logarithms)?))
+            _ => None,
+        }
+    }
+
+    /// Whether a line seems split in the wrong place, as `2,500` is between commas.
+    fn has_extra_field(self, fields: &[String], is_tested: bool) -> bool {
+        match (self, fields) {
+            (Self::Named { width, .. }, _) => {
+                fields.iter().skip(width).any(|it| !it.trim().is_empty())
+            }
+            (Self::NumberLast, [_, .., before, after])
+            | (Self::NumberFirst, [before, after, _, ..]) => {
+                !is_tested && are_thousands(before, after)
+            }
+            _ => false,
+        }
     }
 }
 
-/// A negative number or a word such as `never` gives infinity. Zero counts as the first guess.
+/// An empty field, a negative number or a word such as `never` gives infinity. Zero counts as the
+/// first guess.
 fn guess_log10(field: &str, logarithm: bool) -> Option<f64> {
-    let field = field.trim();
-    if NEVER.iter().any(|word| field.eq_ignore_ascii_case(word)) {
-        return Some(f64::INFINITY);
-    }
-    let number: f64 = field.parse().ok()?;
+    let number = if field.trim().is_empty() { f64::INFINITY } else { delimited::number(field)? };
     Some(match number {
         0.0.. if logarithm => number,
         0.0.. => number.max(1.0).log10(),
@@ -199,6 +209,8 @@ mod tests {
             "sep=;\nA title\n\nrank;x\n100;\n1000;\n-1;",
             "guess,100\n1234,1000\n\"a,\"\"b\",-1",
             "id;Password;Guess number\n1;guess;100\n2;1234;1000\n3;\"a,\"\"b\";NA",
+            "100.000\n1000.000\n-1",
+            "guesses_log10;score\n2.000;0\n3.000;0\nnull;4",
             "guesses_log10\tscore\n2\t0\n3\t0\nnull\t4",
         ] {
             assert_eq!(numbers(text).unwrap(), [2.0, 3.0, f64::INFINITY], "{text}");
@@ -211,6 +223,12 @@ mod tests {
             ("", "empty"),
             ("100\n1000", "2 numbers, but the test file has 3"),
             ("guess\t100\n\nhunter2\thunter3", "line 3 has no guess number"),
+            ("guess;100\nhunter2;2.500\n1234;1.5", "line 2 has a number like 2.500"),
+            ("password;guesses\n\nhunter2;2.500", "line 3 has a number like 2.500"),
+            ("100\n2.500\n7", "line 2 has a number like 2.500"),
+            ("guess;100\nhunter2;2,5", "line 2 has no guess number"),
+            ("guess,100\nhunter2,2,500", "line 2 has a field too many"),
+            ("password,guesses\nhunter2,2,500", "line 2 has a field too many"),
             ("hunter2\nhunter3\nhunter4", "line 1 has no guess number"),
         ] {
             let message = numbers(text).unwrap_err().to_string();

@@ -5,10 +5,12 @@
 //! of accounts, and that a guess number may be a Monte Carlo estimate.
 
 mod comparison;
+mod delimited;
 mod evaluation;
 mod guess_file;
 mod offline;
 mod online;
+pub mod reference;
 mod summary;
 #[cfg(test)]
 mod tests;
