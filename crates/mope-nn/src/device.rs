@@ -194,26 +194,26 @@ pub trait Device: Send + Sync {
 impl dyn Device + '_ {
     /// A new matrix of some rows of another.
     pub fn select(&self, source: View, rows: &[u32]) -> Matrix {
-        let mut out = self.scratch(rows.len(), source.cols);
+        let mut out = self.scratch(rows.len(), source.cols());
         self.gather(out.view_mut(), source, rows);
         out
     }
 
     /// The gradient of [`select`](Self::select)'s source, which had `source_rows` rows.
     pub fn select_backward(&self, gradient: View, rows: &[u32], source_rows: usize) -> Matrix {
-        let mut out = self.zeros(source_rows, gradient.cols);
+        let mut out = self.zeros(source_rows, gradient.cols());
         self.scatter_add(out.view_mut(), gradient, rows);
         out
     }
 
     /// A new matrix with the same values.
     pub fn copy(&self, source: View) -> Matrix {
-        self.select(source, &every_row(source.rows))
+        self.select(source, &every_row(source.rows()))
     }
 
     /// `out += source`.
     pub fn add(&self, out: ViewMut, source: View) {
-        self.scatter_add(out, source, &every_row(source.rows));
+        self.scatter_add(out, source, &every_row(source.rows()));
     }
 }
 

@@ -78,7 +78,7 @@ impl Dense {
         d_output: View,
     ) -> Matrix {
         self.add_gradient(device, gradient, input, d_output);
-        let mut d_input = device.scratch(input.rows, input.cols);
+        let mut d_input = device.scratch(input.rows(), input.cols());
         let weight = RightOperand::Unpacked(Operand::Transposed(weights.part(self.weight)));
         device.multiply(d_input.view_mut(), Operand::Plain(d_output), weight, Addend::Zero);
         d_input
@@ -127,7 +127,7 @@ impl FrozenDense {
 }
 
 fn affine(device: &dyn Device, input: View, weight: RightOperand, bias: View) -> Matrix {
-    let mut output = device.scratch(input.rows, bias.cols);
+    let mut output = device.scratch(input.rows(), bias.cols());
     device.multiply(output.view_mut(), Operand::Plain(input), weight, Addend::Bias(bias));
     output
 }

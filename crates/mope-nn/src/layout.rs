@@ -17,8 +17,13 @@ pub struct Param {
 
 impl Param {
     /// Its elements.
+    ///
+    /// # Panics
+    /// If their end overflows.
+    #[inline]
     pub fn span(self) -> Range<usize> {
-        self.offset..self.offset + self.rows * self.cols
+        let end = self.rows.checked_mul(self.cols).and_then(|size| size.checked_add(self.offset));
+        self.offset..end.expect("the parameter is too large")
     }
 }
 

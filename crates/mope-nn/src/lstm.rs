@@ -81,7 +81,7 @@ impl PackedLstm {
         Self {
             forward: device.pack(Operand::Plain(recurrent)),
             backward: None,
-            width: recurrent.rows,
+            width: recurrent.rows(),
         }
     }
 
@@ -207,7 +207,7 @@ impl PackedLstm {
     }
 
     fn recurrent_product(&self, device: &dyn Device, h: View) -> Matrix {
-        let mut product = device.scratch(h.rows, 4 * self.width);
+        let mut product = device.scratch(h.rows(), 4 * self.width);
         device.multiply(
             product.view_mut(),
             Operand::Plain(h),

@@ -33,47 +33,80 @@ pub struct Matrix {
 }
 
 /// Consecutive rows of a matrix, to read.
+///
+/// The fields are private because kernels index by the shape without bounds checks. Only a
+/// [`Matrix`] makes a view, after checking that it lies within its elements.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    /// The memory.
-    pub storage: &'a Storage,
-    /// Where the first row starts, in elements.
-    pub offset: usize,
-    /// The number of rows.
-    pub rows: usize,
-    /// The length of a row.
-    pub cols: usize,
+    storage: &'a Storage,
+    region: Param,
 }
 
 /// Consecutive rows of a matrix, to write.
 pub struct ViewMut<'a> {
-    /// The memory.
-    pub storage: &'a mut Storage,
-    /// Where the first row starts, in elements.
-    pub offset: usize,
-    /// The number of rows.
-    pub rows: usize,
-    /// The length of a row.
-    pub cols: usize,
+    storage: &'a mut Storage,
+    region: Param,
 }
 
-impl View<'_> {
-    /// The elements of the storage that it covers.
-    pub fn span(&self) -> Range<usize> {
-        self.offset..self.offset + self.rows * self.cols
+macro_rules! shape_accessors {
+    () => {
+        /// The number of rows.
+        #[inline]
+        pub fn rows(&self) -> usize {
+            self.region.rows
+        }
+
+        /// The length of a row.
+        #[inline]
+        pub fn cols(&self) -> usize {
+            self.region.cols
+        }
+
+        /// The elements of the storage that it covers.
+        #[inline]
+        pub fn span(&self) -> Range<usize> {
+            self.region.span()
+        }
+    };
+}
+
+impl<'a> View<'a> {
+    shape_accessors!();
+
+    /// For devices: the memory.
+    #[inline]
+    pub fn storage(self) -> &'a Storage {
+        self.storage
     }
 }
 
-impl ViewMut<'_> {
-    /// The elements of the storage that it covers.
-    pub fn span(&self) -> Range<usize> {
-        self.offset..self.offset + self.rows * self.cols
+impl<'a> ViewMut<'a> {
+    shape_accessors!();
+
+    /// For devices: the memory.
+    #[inline]
+    pub fn into_storage(self) -> &'a mut Storage {
+        self.storage
+    }
+
+    /// The same rows, for a shorter time.
+    pub fn reborrow(&mut self) -> ViewMut<'_> {
+        ViewMut { storage: self.storage, region: self.region }
+    }
+
+    /// The same rows, only to read.
+    pub fn into_view(self) -> View<'a> {
+        View { storage: self.storage, region: self.region }
     }
 }
 
 impl Matrix {
     /// For devices: a matrix over storage of at least `rows * cols` elements.
+    ///
+    /// # Panics
+    /// If that product overflows.
     pub fn new(storage: Storage, rows: usize, cols: usize) -> Self {
+        assert!(rows.checked_mul(cols).is_some(), "the matrix is too large");
         Self { storage, rows, cols }
     }
 
@@ -122,18 +155,29 @@ impl Matrix {
     /// One parameter of a flat vector of weights or gradients.
     pub fn part(&self, param: Param) -> View<'_> {
         assert!(param.span().end <= self.rows * self.cols);
-        let Param { offset, rows, cols } = param;
-        View { storage: &self.storage, offset, rows, cols }
+        View { storage: &self.storage, region: param }
     }
 
     /// One parameter, to write.
     pub fn part_mut(&mut self, param: Param) -> ViewMut<'_> {
         assert!(param.span().end <= self.rows * self.cols);
-        let Param { offset, rows, cols } = param;
-        ViewMut { storage: &mut self.storage, offset, rows, cols }
+        ViewMut { storage: &mut self.storage, region: param }
     }
 
     fn locate(&self, rows: Range<usize>) -> Param {
+        assert!(rows.start <= rows.end && rows.end <= self.rows);
         Param { offset: rows.start * self.cols, rows: rows.len(), cols: self.cols }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "the parameter is too large")]
+    fn a_part_whose_size_would_wrap_is_refused() {
+        let wraps_to_zero = Param { offset: 0, rows: 1 << (usize::BITS - 1), cols: 2 };
+        Matrix::new(Storage::new(()), 1, 4).part(wraps_to_zero);
     }
 }

@@ -28,15 +28,16 @@ impl Transform<'_> {
 
     /// The function's output.
     pub fn forward(self, device: &dyn Device, input: View) -> Matrix {
-        let cols = if matches!(self, Self::Attention { .. }) { input.cols / 3 } else { input.cols };
-        let mut output = device.scratch(input.rows, cols);
+        let cols =
+            if matches!(self, Self::Attention { .. }) { input.cols() / 3 } else { input.cols() };
+        let mut output = device.scratch(input.rows(), cols);
         device.transform(self, output.view_mut(), input);
         output
     }
 
     /// The gradient of its input.
     pub fn backward(self, device: &dyn Device, input: View, d_output: View) -> Matrix {
-        let mut d_input = device.scratch(input.rows, input.cols);
+        let mut d_input = device.scratch(input.rows(), input.cols());
         device.transform_backward(self, d_input.view_mut(), input, d_output);
         d_input
     }

@@ -50,7 +50,7 @@ impl SimdOp for Forward<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
         let (ops, cell) = (isa.f32(), self.0);
-        let (width, lanes) = (cell.h.cols, ops.len());
+        let (width, lanes) = (cell.h.cols(), ops.len());
         let (inputs, recurrent, parent_c) =
             (read(cell.inputs), read(cell.recurrent), read(cell.parent_c));
         let (h, c) = (write(cell.h), write(cell.c));
@@ -96,7 +96,7 @@ impl SimdOp for Backward<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
         let (ops, cell) = (isa.f32(), self.0);
-        let (width, one) = (cell.c.cols, ops.one());
+        let (width, one) = (cell.c.cols(), ops.one());
         let (c, parent_c, d_h, d_c) =
             (read(cell.c), read(cell.parent_c), read(cell.d_h), read(cell.d_c));
         let (gates, d_recurrent, d_parent_c) =

@@ -74,11 +74,11 @@ pub fn take(buffer: &mut Buffer) -> Buffer {
 
 /// The elements of a view.
 pub fn read(view: View<'_>) -> &[f32] {
-    &view.storage.get::<Buffer>().as_ref()[view.span()]
+    &view.storage().get::<Buffer>().as_ref()[view.span()]
 }
 
 /// The elements of a view, to write.
 pub fn write(view: ViewMut<'_>) -> &mut [f32] {
     let span = view.span();
-    &mut view.storage.get_mut::<Buffer>().as_mut()[span]
+    &mut view.into_storage().get_mut::<Buffer>().as_mut()[span]
 }

@@ -77,16 +77,16 @@ impl Device for Cpu {
     }
 
     fn gather(&self, out: ViewMut, source: View, rows: &[u32]) {
-        assert_eq!((out.rows, out.cols), (rows.len(), source.cols));
-        let (cols, source) = (source.cols, read(source));
+        assert_eq!((out.rows(), out.cols()), (rows.len(), source.cols()));
+        let (cols, source) = (source.cols(), read(source));
         for (out, &row) in write(out).chunks_exact_mut(cols).zip(rows) {
             out.copy_from_slice(&source[row as usize * cols..][..cols]);
         }
     }
 
     fn scatter_add(&self, out: ViewMut, source: View, rows: &[u32]) {
-        assert_eq!((source.rows, source.cols), (rows.len(), out.cols));
-        let (cols, out, source) = (source.cols, write(out), read(source));
+        assert_eq!((source.rows(), source.cols()), (rows.len(), out.cols()));
+        let (cols, out, source) = (source.cols(), write(out), read(source));
         vectorised!({
             for (source, &row) in source.chunks_exact(cols).zip(rows) {
                 add(&mut out[row as usize * cols..][..cols], source);
@@ -95,7 +95,7 @@ impl Device for Cpu {
     }
 
     fn add_row_sum(&self, out: ViewMut, source: View) {
-        assert_eq!((out.rows, out.cols), (1, source.cols));
+        assert_eq!((out.rows(), out.cols()), (1, source.cols()));
         let (out, source) = (write(out), read(source));
         vectorised!({
             for row in source.chunks_exact(out.len()) {
@@ -150,7 +150,7 @@ impl Device for Cpu {
     }
 
     fn softmax(&self, logits: ViewMut) {
-        let cols = logits.cols;
+        let cols = logits.cols();
         softmax(write(logits), cols);
     }
 

@@ -73,7 +73,7 @@ fn in_floats(out: ViewMut, left: Operand, right: GemmInputB<f32>, addend: Addend
 
 fn tensor(factor: Operand<'_>) -> NdTensorView<'_, f32, 2> {
     match factor {
-        Operand::Plain(view) => NdTensorView::from_data([view.rows, view.cols], read(view)),
+        Operand::Plain(view) => NdTensorView::from_data([view.rows(), view.cols()], read(view)),
         Operand::Transposed(view) => tensor(Operand::Plain(view)).transposed(),
     }
 }

@@ -81,8 +81,8 @@ impl SimdOp for Loss<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) -> f64 {
         let Self { logits, targets, teacher } = self;
-        assert_eq!(logits.rows, targets.rows().len());
-        let cols = logits.cols;
+        assert_eq!(logits.rows(), targets.rows().len());
+        let cols = logits.cols();
         let hard = teacher.map_or(1.0, |teacher| 1.0 - teacher.alpha);
         let soft_cols = if teacher.is_some() { cols } else { 0 };
         let (mut ours, mut theirs) = (vec![0.0; soft_cols], vec![0.0; soft_cols]);

@@ -14,8 +14,8 @@ const LANES: usize = 8;
 const CHUNK: usize = 512;
 
 pub fn forward(transform: Transform, out: ViewMut, input: View) {
-    assert_eq!(out.rows, input.rows);
-    let (cols, out, input) = (out.cols, write(out), read(input));
+    assert_eq!(out.rows(), input.rows());
+    let (cols, out, input) = (out.cols(), write(out), read(input));
     match transform {
         Transform::LayerNorm => vectorised!({
             for (out, row) in out.chunks_exact_mut(cols).zip(input.chunks_exact(cols)) {
@@ -42,8 +42,11 @@ pub fn forward(transform: Transform, out: ViewMut, input: View) {
 }
 
 pub fn backward(transform: Transform, d_input: ViewMut, input: View, d_output: View) {
-    assert_eq!((d_input.rows, d_input.cols, d_output.rows), (input.rows, input.cols, input.rows));
-    let (cols, d_input) = (d_output.cols, write(d_input));
+    assert_eq!(
+        (d_input.rows(), d_input.cols(), d_output.rows()),
+        (input.rows(), input.cols(), input.rows())
+    );
+    let (cols, d_input) = (d_output.cols(), write(d_input));
     let (input, d_output) = (read(input), read(d_output));
     match transform {
         Transform::LayerNorm => vectorised!({

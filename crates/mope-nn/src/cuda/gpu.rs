@@ -12,16 +12,18 @@ use cudarc::driver::{
     CudaContext, CudaFunction, CudaModule, CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr,
     DriverError, LaunchConfig, PushKernelArg,
 };
+use cudarc::nvrtc::Ptx;
 
+use super::compile::{compile, missing};
 use crate::device::Operand;
-use crate::{DeviceError, Storage, View, ViewMut};
+use crate::{DeviceError, View, ViewMut};
 
 /// Threads in a block, a whole number of warps.
 const BLOCK: usize = 256;
 
 pub type Result<T = ()> = std::result::Result<T, DeviceError>;
 
-/// What a [`Storage`] holds: nothing if the device had already failed, and then no kernel runs.
+/// What a [`Storage`](crate::Storage) holds: nothing if the device had already failed, and then no kernel runs.
 pub type Memory = Option<CudaSlice<f32>>;
 
 impl From<DriverError> for DeviceError {
@@ -56,12 +58,12 @@ pub enum Argument<'a> {
 }
 
 pub fn read(view: View<'_>) -> CudaView<'_, f32> {
-    view.storage.get::<Memory>().as_ref().expect("the device works").slice(view.span())
+    view.storage().get::<Memory>().as_ref().expect("the device works").slice(view.span())
 }
 
 pub fn write(view: ViewMut<'_>) -> CudaViewMut<'_, f32> {
     let span = view.span();
-    view.storage.get_mut::<Memory>().as_mut().expect("the device works").slice_mut(span)
+    view.into_storage().get_mut::<Memory>().as_mut().expect("the device works").slice_mut(span)
 }
 
 impl<'a> From<View<'a>> for Argument<'a> {
@@ -71,24 +73,9 @@ impl<'a> From<View<'a>> for Argument<'a> {
 }
 
 impl<'a> From<ViewMut<'a>> for Argument<'a> {
-    fn from(ViewMut { storage, offset, rows, cols }: ViewMut<'a>) -> Self {
-        let storage: &'a Storage = storage;
-        View { storage, offset, rows, cols }.into()
+    fn from(view: ViewMut<'a>) -> Self {
+        view.into_view().into()
     }
-}
-
-/// Compiles the kernels to PTX, which needs NVRTC but no GPU.
-pub fn compile() -> Result<cudarc::nvrtc::Ptx> {
-    // SAFETY: this loads NVIDIA's library, whose initialisers we trust.
-    if !unsafe { cudarc::nvrtc::sys::is_culib_present() } {
-        return Err(missing("NVRTC"));
-    }
-    cudarc::nvrtc::compile_ptx(include_str!("kernels.cu"))
-        .map_err(|error| DeviceError(format!("the CUDA kernels did not compile: {error:?}")))
-}
-
-fn missing(library: &str) -> DeviceError {
-    DeviceError(format!("CUDA 12's {library} library was not found"))
 }
 
 pub struct Gpu {
@@ -112,7 +99,8 @@ impl Gpu {
         let context = CudaContext::new(0)?;
         // SAFETY: all work goes through one stream, which orders it.
         unsafe { context.disable_event_tracking() };
-        let (module, stream) = (context.load_module(compile()?)?, context.new_stream()?);
+        let cubin = Ptx::from_binary(compile(context.compute_capability()?)?);
+        let (module, stream) = (context.load_module(cubin)?, context.new_stream()?);
         Ok(Self { blas: CudaBlas::new(stream.clone())?, stream, module, kernels: HashMap::new() })
     }
 
@@ -158,7 +146,7 @@ impl Gpu {
         for slot in &parent_rows {
             launch.arg(slot);
         }
-        let blocks = threads.div_ceil(BLOCK) as u32;
+        let blocks = u32::try_from(threads.div_ceil(BLOCK)).expect("a grid has under 2³² blocks");
         let config = LaunchConfig {
             grid_dim: (blocks, 1, 1),
             block_dim: (BLOCK as u32, 1, 1),
@@ -172,14 +160,14 @@ impl Gpu {
     /// `out = beta · out + left × right`.
     pub fn multiply(&self, out: ViewMut, left: Operand, right: Operand, beta: f32) -> Result {
         let describe = |factor| match factor {
-            Operand::Plain(view) => (view, CUBLAS_OP_N, view.rows, view.cols),
-            Operand::Transposed(view) => (view, CUBLAS_OP_T, view.cols, view.rows),
+            Operand::Plain(view) => (view, CUBLAS_OP_N, view.rows(), view.cols()),
+            Operand::Transposed(view) => (view, CUBLAS_OP_T, view.cols(), view.rows()),
         };
         let ((left, transb, rows, depth), (right, transa, right_depth, cols)) =
             (describe(left), describe(right));
-        assert_eq!((out.rows, out.cols, depth), (rows, cols, right_depth));
+        assert_eq!((out.rows(), out.cols(), depth), (rows, cols, right_depth));
         // cuBLAS is column-major, so it computes the transpose: right × left.
-        let [m, n, k, lda, ldb] = [cols, rows, depth, right.cols, left.cols]
+        let [m, n, k, lda, ldb] = [cols, rows, depth, right.cols(), left.cols()]
             .map(|size| i32::try_from(size).expect("a side is under 2³¹"));
         let config = GemmConfig { transa, transb, m, n, k, alpha: 1.0, lda, ldb, beta, ldc: m };
         self.stream.context().bind_to_thread()?;

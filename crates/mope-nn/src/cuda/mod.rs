@@ -5,6 +5,7 @@
 //! argument for each `launch!`.
 #![allow(unsafe_code)]
 
+mod compile;
 mod gpu;
 
 use std::sync::Mutex;
@@ -54,9 +55,10 @@ impl Cuda {
         })
     }
 
-    /// Compiles the kernels and returns their PTX. This needs NVRTC, but no GPU.
-    pub fn compile_kernels() -> Result<String, DeviceError> {
-        Ok(gpu::compile()?.to_src())
+    /// Compiles the kernels for a compute capability, such as `(9, 0)`, and returns the cubin. This
+    /// needs NVRTC, but no GPU.
+    pub fn compile_kernels(capability: (i32, i32)) -> Result<Vec<u8>, DeviceError> {
+        compile::compile(capability)
     }
 
     fn attempt<T>(&self, work: impl FnOnce(&mut Gpu) -> gpu::Result<T>) -> Option<T> {
@@ -65,7 +67,7 @@ impl Cuda {
     }
 
     fn clear(&self, out: &mut ViewMut) {
-        let out = ViewMut { storage: &mut *out.storage, ..*out };
+        let out = out.reborrow();
         self.attempt(|gpu| Ok(gpu.stream.memset_zeros(&mut write(out))?));
     }
 }
@@ -74,11 +76,13 @@ fn all_below(indices: &[u32], limit: usize) -> bool {
     indices.iter().all(|&index| (index as usize) < limit)
 }
 
-/// Where each of these lengths starts when they lie end to end, and where the last one ends.
+/// The prefix sums of some lengths, from 0 to their total. Kernels index by them, so none may wrap.
 fn starts(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
-    let mut starts = vec![0];
+    let mut starts = vec![0_u32];
     for length in lengths {
-        starts.push(starts[starts.len() - 1] + length as u32);
+        let end =
+            u32::try_from(length).ok().and_then(|it| it.checked_add(starts[starts.len() - 1]));
+        starts.push(end.expect("a batch has under 2³² elements"));
     }
     starts
 }
@@ -86,7 +90,7 @@ fn starts(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
 /// The starts of the sequences in an attention's input.
 fn sequences(lengths: &[u32], input: View, width: usize) -> Vec<u32> {
     let starts = starts(lengths.iter().map(|&length| length as usize));
-    assert_eq!((starts[lengths.len()] as usize, 3 * width), (input.rows, input.cols));
+    assert_eq!((starts[lengths.len()] as usize, 3 * width), (input.rows(), input.cols()));
     starts
 }
 
@@ -135,7 +139,7 @@ impl Device for Cuda {
 
     fn pack(&self, factor: Operand) -> Packed {
         let (Operand::Plain(view) | Operand::Transposed(view)) = factor;
-        let mut matrix = self.scratch(view.rows, view.cols);
+        let mut matrix = self.scratch(view.rows(), view.cols());
         self.attempt(|gpu| {
             Ok(gpu.stream.memcpy_dtod(&read(view), &mut write(matrix.view_mut()))?)
         });
@@ -145,7 +149,7 @@ impl Device for Cuda {
         }))
     }
 
-    fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
+    fn multiply(&self, mut out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
         let right = match right {
             RightOperand::Unpacked(factor) => factor,
             RightOperand::Packed(packed) => match packed.0.get() {
@@ -154,9 +158,9 @@ impl Device for Cuda {
             },
         };
         if let Addend::Bias(bias) = addend {
-            assert_eq!((bias.rows, bias.cols), (1, out.cols));
-            let out = ViewMut { storage: &mut *out.storage, ..out };
-            launch!(self, "repeat_row", out.span().len(); out, bias, Size(bias.cols));
+            assert_eq!((bias.rows(), bias.cols()), (1, out.cols()));
+            let out = out.reborrow();
+            launch!(self, "repeat_row", out.span().len(); out, bias, Size(bias.cols()));
         }
         self.attempt(|gpu| {
             gpu.multiply(out, left, right, if matches!(addend, Addend::Zero) { 0.0 } else { 1.0 })
@@ -164,23 +168,29 @@ impl Device for Cuda {
     }
 
     fn gather(&self, out: ViewMut, source: View, rows: &[u32]) {
-        assert!((out.rows, out.cols) == (rows.len(), source.cols) && all_below(rows, source.rows));
-        launch!(self, "gather", out.span().len(); out, source, Words(rows), Size(source.cols));
+        assert!(
+            (out.rows(), out.cols()) == (rows.len(), source.cols())
+                && all_below(rows, source.rows())
+        );
+        launch!(self, "gather", out.span().len(); out, source, Words(rows), Size(source.cols()));
     }
 
     fn scatter_add(&self, out: ViewMut, source: View, rows: &[u32]) {
-        assert!((source.rows, source.cols) == (rows.len(), out.cols) && all_below(rows, out.rows));
+        assert!(
+            (source.rows(), source.cols()) == (rows.len(), out.cols())
+                && all_below(rows, out.rows())
+        );
         let mut moves: Vec<_> =
             rows.iter().zip(0..).map(|(&target, source)| [target, source]).collect();
         moves.sort_unstable();
         let starts = starts(moves.chunk_by(|a, b| a[0] == b[0]).map(<[_]>::len));
-        launch!(self, "scatter_add", (starts.len() - 1) * source.cols;
-            out, source, Words(moves.as_flattened()), Words(&starts), Size(source.cols));
+        launch!(self, "scatter_add", (starts.len() - 1) * source.cols();
+            out, source, Words(moves.as_flattened()), Words(&starts), Size(source.cols()));
     }
 
     fn add_row_sum(&self, out: ViewMut, source: View) {
-        assert_eq!((out.rows, out.cols), (1, source.cols));
-        launch!(self, "add_row_sum", WARP * source.cols; out, source, Size(source.rows), Size(source.cols));
+        assert_eq!((out.rows(), out.cols()), (1, source.cols()));
+        launch!(self, "add_row_sum", WARP * source.cols(); out, source, Size(source.rows()), Size(source.cols()));
     }
 
     fn relu(&self, values: ViewMut) {
@@ -198,14 +208,19 @@ impl Device for Cuda {
 
     fn cell(&self, cell: Cell) {
         let Cell { inputs, input_rows, recurrent, parent_c, parent_rows, h, c, gates } = cell;
-        let (nodes, width) = (h.rows, h.cols);
+        let (nodes, width) = (h.rows(), h.cols());
         assert!(
-            [input_rows.len(), parent_rows.len(), c.rows] == [nodes; 3]
-                && [c.cols, parent_c.cols] == [width; 2]
+            [input_rows.len(), parent_rows.len(), c.rows()] == [nodes; 3]
+                && [c.cols(), parent_c.cols()] == [width; 2]
         );
-        assert!([inputs.cols, recurrent.cols] == [4 * width; 2] && recurrent.rows == parent_c.rows);
-        assert!(gates.as_ref().is_none_or(|gates| (gates.rows, gates.cols) == (nodes, 4 * width)));
-        assert!(all_below(input_rows, inputs.rows) && all_below(parent_rows, recurrent.rows));
+        assert!(
+            [inputs.cols(), recurrent.cols()] == [4 * width; 2]
+                && recurrent.rows() == parent_c.rows()
+        );
+        assert!(
+            gates.as_ref().is_none_or(|gates| (gates.rows(), gates.cols()) == (nodes, 4 * width))
+        );
+        assert!(all_below(input_rows, inputs.rows()) && all_below(parent_rows, recurrent.rows()));
         launch!(self, "cell", nodes * width;
             inputs, Words(input_rows), recurrent, parent_c, Words(parent_rows), h, c, gates.map_or(Null, Argument::from), Size(width));
     }
@@ -214,7 +229,7 @@ impl Device for Cuda {
         let CellBackward { gates, c, parent_c, parent_rows, d_h, d_c, d_recurrent, d_parent_c } =
             cell;
         let starts = starts(parent_rows.chunk_by(PartialEq::eq).map(<[_]>::len));
-        let (of_nodes, of_parents) = (parent_rows.len() * c.cols, (starts.len() - 1) * c.cols);
+        let (of_nodes, of_parents) = (parent_rows.len() * c.cols(), (starts.len() - 1) * c.cols());
         assert!(
             [c, d_h, d_c].map(|view| view.span().len()) == [of_nodes; 3]
                 && gates.span().len() == 4 * of_nodes
@@ -224,12 +239,12 @@ impl Device for Cuda {
                 == [of_parents; 3]
         );
         launch!(self, "cell_backward", of_parents;
-            gates, c, parent_c, Words(&starts), d_h, d_c, d_recurrent, d_parent_c, Size(c.cols));
+            gates, c, parent_c, Words(&starts), d_h, d_c, d_recurrent, d_parent_c, Size(c.cols()));
     }
 
     fn transform(&self, transform: Transform, mut out: ViewMut, input: View) {
-        let (rows, cols) = (out.rows, out.cols);
-        assert!(rows == input.rows && cols <= input.cols);
+        let (rows, cols) = (out.rows(), out.cols());
+        assert!(rows == input.rows() && cols <= input.cols());
         match transform {
             Transform::LayerNorm => {
                 launch!(self, "normalise", WARP * rows; out, input, Size(cols), Real(Transform::EPSILON))
@@ -250,11 +265,11 @@ impl Device for Cuda {
         input: View,
         d_output: View,
     ) {
-        let (rows, cols) = (d_output.rows, d_output.cols);
+        let (rows, cols) = (d_output.rows(), d_output.cols());
         assert!(
-            [d_input.rows, input.rows] == [rows; 2]
-                && d_input.cols == input.cols
-                && cols <= input.cols
+            [d_input.rows(), input.rows()] == [rows; 2]
+                && d_input.cols() == input.cols()
+                && cols <= input.cols()
         );
         match transform {
             Transform::LayerNorm => launch!(self, "normalise_backward", WARP * rows;
@@ -272,8 +287,8 @@ impl Device for Cuda {
     }
 
     fn softmax(&self, logits: ViewMut) {
-        let cols = logits.cols;
-        launch!(self, "softmax", WARP * logits.rows; logits, Size(cols));
+        let cols = logits.cols();
+        launch!(self, "softmax", WARP * logits.rows(); logits, Size(cols));
     }
 
     fn softmax_loss(
@@ -282,14 +297,15 @@ impl Device for Cuda {
         targets: &Targets,
         teacher: Option<SoftTargets>,
     ) -> f64 {
-        let (rows, cols) = (logits.rows, logits.cols);
+        let (rows, cols) = (logits.rows(), logits.cols());
         let starts = starts(targets.rows().map(<[_]>::len));
         let (labels, weights): (Vec<_>, Vec<_>) =
             targets.rows().flatten().map(|&(label, weight)| (label, weight.to_bits())).unzip();
         assert!(starts.len() == rows + 1 && all_below(&labels, cols));
         assert!(
-            teacher
-                .is_none_or(|teacher| (teacher.logits.rows, teacher.logits.cols) == (rows, cols))
+            teacher.is_none_or(
+                |teacher| (teacher.logits.rows(), teacher.logits.cols()) == (rows, cols)
+            )
         );
         let (alpha, temperature) =
             teacher.map_or((0.0, 1.0), |teacher| (teacher.alpha, teacher.temperature));
@@ -315,5 +331,16 @@ impl Device for Cuda {
         }
         launch!(self, "adam", size; weights.view_mut(), first.view_mut(), second.view_mut(), gradient.view_mut(),
             Real(step.betas.0), Real(step.betas.1), Real(step.rate), Real(step.epsilon), Real(step.shrink));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "under 2³² elements")]
+    fn starts_that_would_wrap_are_refused() {
+        starts([u32::MAX as usize, 2].into_iter());
     }
 }

@@ -35,7 +35,14 @@ pub(crate) use on_each_device;
 #[test]
 #[ignore = "needs NVRTC"]
 fn the_cuda_kernels_compile() {
-    assert!(mope_nn::Cuda::compile_kernels().unwrap().contains(".entry cell_backward"));
+    let [turing, hopper] = [(7, 5), (9, 0)].map(|it| mope_nn::Cuda::compile_kernels(it).unwrap());
+    assert!(turing != hopper);
+    for cubin in [turing, hopper] {
+        assert!(cubin.starts_with(b"\x7fELF"));
+        assert!(String::from_utf8_lossy(&cubin).contains(".text.cell_backward"));
+    }
+    let unknown = mope_nn::Cuda::compile_kernels((99, 0)).unwrap_err().to_string();
+    assert!(unknown.contains("compute capability 99.0"), "{unknown}");
 }
 
 fn cpu() -> &'static dyn Device {

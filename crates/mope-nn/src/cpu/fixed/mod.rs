@@ -29,7 +29,7 @@ const LEAST_LENGTH: f32 = 1e-15;
 /// Whether a right factor is large enough to repay the conversion.
 pub fn suits(right: Operand) -> bool {
     let (Operand::Plain(view) | Operand::Transposed(view)) = right;
-    view.rows.min(view.cols) >= 64
+    view.rows().min(view.cols()) >= 64
 }
 
 /// Vectors of 16-bit numbers, stored as 32-bit pairs of neighbours.
@@ -66,11 +66,12 @@ impl Vectors {
     }
 
     fn rows(view: View) -> Self {
-        let depth = view.cols.div_ceil(2);
-        let (mut pairs, mut units) = (Buffer::scratch(view.rows * depth), vec![0.0; view.rows]);
+        let depth = view.cols().div_ceil(2);
+        let (mut pairs, mut units) = (Buffer::scratch(view.rows() * depth), vec![0.0; view.rows()]);
         let out = bytemuck::cast_slice_mut::<f32, u16>(pairs.as_mut()).chunks_exact_mut(2 * depth);
         vectorised!({
-            for ((out, row), worth) in out.zip(read(view).chunks_exact(view.cols)).zip(&mut units) {
+            for ((out, row), worth) in out.zip(read(view).chunks_exact(view.cols())).zip(&mut units)
+            {
                 *worth = unit(SumSquare::new(row).dispatch());
                 let scale = worth.recip();
                 out[2 * depth - 1] = 0;
@@ -83,7 +84,7 @@ impl Vectors {
     }
 
     fn columns(view: View) -> Self {
-        let (values, cols, depth) = (read(view), view.cols, view.rows.div_ceil(2));
+        let (values, cols, depth) = (read(view), view.cols(), view.rows().div_ceil(2));
         let mut pairs = Buffer::scratch(cols.next_multiple_of(PANEL) * depth);
         let (mut units, mut scales) = (vec![0.0; cols], vec![0.0; cols]);
         let (zeros, mut line) = (vec![0.0; cols], vec![0; cols.next_multiple_of(PANEL)]);
@@ -145,7 +146,7 @@ pub fn multiply(kernel: Kernel, out: ViewMut, left: Operand, right: &Vectors, ad
         Operand::Plain(view) => Vectors::rows(view),
         Operand::Transposed(view) => Vectors::columns(view),
     };
-    let (rows, cols) = (out.rows, out.cols);
+    let (rows, cols) = (out.rows(), out.cols());
     assert_eq!((rows, left.depth, cols), (left.units.len(), right.depth, right.units.len()));
     let bias = if let Addend::Bias(bias) = addend { read(bias) } else { &vec![0.0; cols] };
     let (keep, out) = (matches!(addend, Addend::Output), write(out));
