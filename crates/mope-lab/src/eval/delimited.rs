@@ -10,8 +10,6 @@ use crate::input::Input;
 /// A header is looked for among this many lines, since titles may stand above it.
 pub const PREAMBLE_LINES: usize = 10;
 const DELIMITERS: [char; 3] = ['\t', ',', ';'];
-/// What tools write for a password that they never guess.
-const NEVER: [&str; 6] = ["-", "never", "null", "none", "na", "n/a"];
 
 /// A file's lines, in which one that cannot be decoded is empty, and the count of those.
 pub fn read_lines(path: &Path, input: &Input) -> Result<(Vec<String>, Skipped), FileError> {
@@ -52,15 +50,6 @@ pub fn heading(field: &str) -> String {
     field.trim().replace(' ', "_").to_ascii_lowercase()
 }
 
-/// A number, or infinity for a word such as `never`.
-pub fn number(field: &str) -> Option<f64> {
-    let field = field.trim();
-    if NEVER.iter().any(|word| field.eq_ignore_ascii_case(word)) {
-        return Some(f64::INFINITY);
-    }
-    field.parse().ok()
-}
-
 /// A number such as `2.500`, which is 2,500 where points group thousands and 2.5 elsewhere.
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -84,7 +73,7 @@ impl DecimalPoints {
         Self { delimiter, first_ambiguous: None, has_decimal: false }
     }
 
-    /// Takes a field that [`number`] has accepted.
+    /// Takes a field that should hold a number.
     pub fn see(&mut self, line: usize, field: &str) {
         let Some((whole, fraction)) = field.trim().trim_start_matches(['-', '+']).split_once('.')
         else {

@@ -13,6 +13,8 @@ use crate::input::Input;
 /// Headings of a column of guess numbers, best first. The last holds logarithms.
 const HEADINGS: [&str; 6] = ["guess_number", "guesses", "guess", "strength", "rank", LOGARITHMS];
 const LOGARITHMS: &str = "guesses_log10";
+/// What tools write for a password that they never guess.
+const NEVER: [&str; 7] = ["", "-", "never", "null", "none", "na", "n/a"];
 /// The rows that decide which side of a file with no header has the passwords.
 const SAMPLED_ROWS: usize = 1_000;
 const FORMS: &str = "give password<TAB>number, a number for each entry of the test file, or a \
@@ -179,7 +181,11 @@ impl Columns {
 /// An empty field, a negative number or a word such as `never` gives infinity. Zero counts as the
 /// first guess.
 fn guess_log10(field: &str, logarithm: bool) -> Option<f64> {
-    let number = if field.trim().is_empty() { f64::INFINITY } else { delimited::number(field)? };
+    let field = field.trim();
+    if NEVER.iter().any(|word| field.eq_ignore_ascii_case(word)) {
+        return Some(f64::INFINITY);
+    }
+    let number: f64 = field.parse().ok()?;
     Some(match number {
         0.0.. if logarithm => number,
         0.0.. => number.max(1.0).log10(),

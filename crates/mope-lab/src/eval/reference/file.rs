@@ -39,10 +39,12 @@ enum Error {
          that holds the delimiter, and write numbers without thousands separators"
     )]
     Width { line: usize, found: usize, expected: usize },
+    #[error("line {0}: the password is empty or holds a NUL; mend or remove the line")]
+    NoPassword(usize),
     #[error("line {line}: {column} must be {wanted}")]
     Value { line: usize, column: String, wanted: &'static str },
     #[error(
-        "line {0}: strengths must be all guess numbers or all negative; write never for a password \
+        "line {0}: strengths must be all guess numbers or all negative; write the word never for a password \
          that was not guessed"
     )]
     MixedSigns(usize),
@@ -149,7 +151,7 @@ fn parse(lines: &[String]) -> Result<Reference, Error> {
             continue;
         }
         let mut number = |column: usize, wanted, valid: fn(&f64) -> bool| {
-            let number = delimited::number(&fields[column]).filter(valid);
+            let number = parse_number(&fields[column]).filter(valid);
             points.see(line, &fields[column]);
             number.ok_or_else(|| Error::Value {
                 line,
@@ -158,7 +160,9 @@ fn parse(lines: &[String]) -> Result<Reference, Error> {
             })
         };
         let strength =
-            number(header.strength, "a number like 5120 or 5.1e3, or never", |it| !it.is_nan())?;
+            number(header.strength, "a number like 5120 or 5.1e3, or the word never", |it| {
+                !it.is_nan()
+            })?;
         if reference.strengths.first().is_some_and(|&first| (first < 0.0) != (strength < 0.0)) {
             return Err(Error::MixedSigns(line));
         }
@@ -168,17 +172,27 @@ fn parse(lines: &[String]) -> Result<Reference, Error> {
         for (ratings, &MeterColumns { guesses, scores, .. }) in
             reference.others.iter_mut().zip(&meters)
         {
-            let wanted = "a guess number like 5120 or 5.1e3, or never";
+            let wanted = "a guess number like 5120 or 5.1e3, or the word never";
             ratings.guesses.push(number(guesses, wanted, |&it| it >= 0.0)?);
             if let Some((scores, column)) = ratings.scores.as_mut().zip(scores) {
                 let is_score = |score: &f64| SCORES.map(f64::from).contains(score);
                 scores.push(number(column, "0, 1, 2, 3 or 4", is_score)? as u8);
             }
         }
-        reference.passwords.push(fields[header.password].clone());
+        let password = &fields[header.password];
+        if password.is_empty() || password.contains('\0') {
+            return Err(Error::NoPassword(line));
+        }
+        reference.passwords.push(password.clone());
     }
     points.finish()?;
     if reference.passwords.is_empty() { Err(Error::Empty) } else { Ok(reference) }
+}
+
+/// A word such as `n/a` may mean a missing value, so only `never` stands for infinity.
+fn parse_number(field: &str) -> Option<f64> {
+    let field = field.trim();
+    if field.eq_ignore_ascii_case("never") { Some(f64::INFINITY) } else { field.parse().ok() }
 }
 
 #[cfg(test)]
@@ -194,7 +208,7 @@ mod tests {
         for text in [
             "password\tstrength\tweight\tz_guess_number\tz_score\n\"a,b \t1.0\t9.0\t2.0\t0.0\n007\tinf\t1\t1e9\t3",
             "A title\n\nZ score;Weight;Password;Strength;Z guesses;\n0;9;\"\"\"a,b \";1;2;\n;;;;;\n3;1;007;never;1E+09",
-            "password,strength,weight,z_guesses,z_score,note\n\"\"\"a,b \",1,9,2,0,x\n007,NA,1,1000000000,3",
+            "password,strength,weight,z_guesses,z_score,note\n\"\"\"a,b \",1,9,2,0,x\n007,Never,1,1000000000,3",
         ] {
             let Reference { passwords, strengths, weights, others } = parsed(text).unwrap();
             assert_eq!(passwords, ["\"a,b ", "007"], "{text}");
@@ -213,6 +227,8 @@ mod tests {
             ("password;strength;weight;z_score\nhunter2;1;1;1", "needs a column z_guess_number"),
             ("password;strength;weight\nhunter2;2.500;1", "line 2 has a number like 2.500"),
             ("password;strength;weight\nhunter2;hunter3;1", "line 2: strength must be"),
+            ("password;strength;weight\nhunter2;n/a;1", "line 2: strength must be"),
+            ("password;strength;weight\n;5;1", "line 2: the password is empty"),
             ("password;strength;weight\nhunter2;5", "line 2: weight must be"),
             ("password;strength;weight\nhunter2;5;1\nhunter3;-5;1", "line 3: strengths must be"),
             ("password,strength,weight\nhunter2,2,500,1", "line 2 has 4 fields"),
