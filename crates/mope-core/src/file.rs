@@ -3,11 +3,14 @@
 //! The metadata has one key, `mope`, whose JSON value holds the format version, the kind of model
 //! and its settings. The last tensor is the XXH3-128 of every byte before it. It detects damage,
 //! not forgery, so loaders still check every shape and index that they read.
+//!
+//! Files are written with safetensors and serde_json, but their headers are read with miniserde.
+//! The other two would add a quarter to the code that a browser downloads.
 
 use std::collections::{BTreeMap, HashMap};
 
+use safetensors::Dtype;
 use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
@@ -18,6 +21,8 @@ const _: () = assert!(cfg!(target_endian = "little"), "tensors are little-endian
 pub const FORMAT_VERSION: u32 = 1;
 
 const HEADER_KEY: &str = "mope";
+/// What every model file has after its first eight bytes, which give the header's length.
+const MAGIC: &[u8] = br#"{"__metadata__":{"mope""#;
 /// safetensors orders tensors by falling alignment and then by name, which puts this one last.
 const CHECKSUM: &str = "~checksum";
 const CHECKSUM_BYTES: usize = 16;
@@ -64,24 +69,24 @@ impl Error {
 pub trait Element: bytemuck::Pod {
     /// Its name in safetensors.
     const DTYPE: Dtype;
+    /// The same as a header spells it.
+    const DTYPE_NAME: &str;
 }
 
 macro_rules! elements {
     ($($type:ty => $dtype:ident),*) => {
         $(impl Element for $type {
             const DTYPE: Dtype = Dtype::$dtype;
+            const DTYPE_NAME: &str = stringify!($dtype);
         })*
     };
 }
 elements!(u8 => U8, i8 => I8, u16 => U16, i16 => I16, u32 => U32, i32 => I32, u64 => U64, f32 => F32, f64 => F64);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Header {
     format: u32,
-    // A newer format may drop these, and must still be reported as newer.
-    #[serde(default)]
     kind: String,
-    #[serde(default)]
     settings: serde_json::Value,
 }
 
@@ -131,10 +136,38 @@ impl Writer {
     }
 }
 
+/// What every format's [`Header`] starts with.
+#[derive(miniserde::Deserialize)]
+struct Identity {
+    format: u32,
+    /// A newer format may drop this, and must still be reported as newer.
+    kind: Option<String>,
+}
+
+/// The rest of a [`Header`].
+#[derive(Deserialize, miniserde::Deserialize)]
+struct WithSettings<T> {
+    settings: T,
+}
+
+/// A member of the safetensors header: a tensor, or the metadata, which has only `mope`.
+#[derive(miniserde::Deserialize)]
+struct Entry {
+    dtype: Option<String>,
+    shape: Option<Vec<usize>>,
+    data_offsets: Option<(usize, usize)>,
+    mope: Option<String>,
+}
+
 /// A model file whose version and checksum have been checked.
 pub struct ModelFile<'a> {
-    header: Header,
-    tensors: SafeTensors<'a>,
+    format: u32,
+    kind: String,
+    /// The [`Header`] in JSON.
+    header: String,
+    entries: BTreeMap<String, Entry>,
+    /// What follows the safetensors header.
+    data: &'a [u8],
     checksum: u128,
     bytes: &'a [u8],
 }
@@ -142,26 +175,35 @@ pub struct ModelFile<'a> {
 impl<'a> ModelFile<'a> {
     /// Checks and indexes a file's bytes, without copying the tensors.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
-        let explain = |error| unreadable(bytes, &error);
-        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(explain)?;
-        let text = metadata.metadata().as_ref().and_then(|map| map.get(HEADER_KEY));
-        let header: Header =
-            serde_json::from_str(text.ok_or(Error::NotAModel)?).map_err(|_| Error::Altered)?;
-        if header.format > FORMAT_VERSION {
-            return Err(Error::Newer(header.format));
+        let (length, rest) = bytes.split_first_chunk().ok_or(Error::NotAModel)?;
+        if !rest.starts_with(MAGIC) {
+            return Err(Error::NotAModel);
+        }
+        let length = usize::try_from(u64::from_le_bytes(*length)).unwrap_or(usize::MAX);
+        let (index, data) = rest.split_at_checked(length).ok_or(Error::Truncated)?;
+        let mut entries: BTreeMap<String, Entry> =
+            str::from_utf8(index).ok().and_then(from_json).ok_or(Error::Altered)?;
+        let ends = entries.values().filter_map(|entry| Some(entry.data_offsets?.1));
+        if ends.max().unwrap_or(0) != data.len() {
+            return Err(Error::Truncated);
+        }
+        let header = entries.get_mut("__metadata__").and_then(|entry| entry.mope.take());
+        let header = header.ok_or(Error::Altered)?;
+        let Identity { format, kind } = from_json(&header).ok_or(Error::Altered)?;
+        if format > FORMAT_VERSION {
+            return Err(Error::Newer(format));
         }
         let (body, stored) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or(Error::Truncated)?;
         let checksum = xxh3_128(body);
         if checksum.to_be_bytes() != *stored {
             return Err(Error::Altered);
         }
-        let tensors = SafeTensors::deserialize(bytes).map_err(explain)?;
-        Ok(Self { header, tensors, checksum, bytes })
+        Ok(Self { format, kind: kind.unwrap_or_default(), header, entries, data, checksum, bytes })
     }
 
     /// The format version that the file was written in.
     pub fn format(&self) -> u32 {
-        self.header.format
+        self.format
     }
 
     /// The file's length in bytes.
@@ -176,35 +218,40 @@ impl<'a> ModelFile<'a> {
 
     /// The kind of model, such as `meter` or `mope`.
     pub fn kind(&self) -> &str {
-        &self.header.kind
+        &self.kind
     }
 
     /// The error for a caller that cannot use this file's kind.
     pub fn wrong_kind(&self, wanted: &'static str) -> Error {
-        Error::WrongKind { found: self.header.kind.clone(), wanted }
+        Error::WrongKind { found: self.kind.clone(), wanted }
     }
 
     /// The model's id: the first twelve hexadecimal digits of its checksum.
     pub fn id(&self) -> String {
-        format!("{:012x}", self.checksum >> 80)
+        format!("{:012x}", (self.checksum >> 80) as u64)
     }
 
     /// The settings that the file was written with.
     pub fn settings<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        T::deserialize(&self.header.settings).map_err(|_| Error::malformed("settings"))
+        let header = serde_json::from_str::<WithSettings<T>>(&self.header);
+        Ok(header.map_err(|_| Error::malformed("settings"))?.settings)
+    }
+
+    /// The same for structs of numbers, strings and lists. The meter reads its settings this way,
+    /// which keeps serde_json out of a browser's download.
+    pub fn simple_settings<T: miniserde::Deserialize>(&self) -> Result<T, Error> {
+        let header = from_json::<WithSettings<T>>(&self.header);
+        Ok(header.ok_or_else(|| Error::malformed("settings"))?.settings)
     }
 
     /// Whether the file has this tensor.
     pub fn has(&self, name: &str) -> bool {
-        self.tensors.tensor(name).is_ok()
+        self.entries.contains_key(name)
     }
 
     /// The bytes of a tensor of `T`, in place and not aligned.
     pub fn raw<T: Element>(&self, name: &str) -> Result<&'a [u8], Error> {
-        match self.tensors.tensor(name) {
-            Ok(view) if view.dtype() == T::DTYPE => Ok(view.data()),
-            _ => Err(Error::malformed(name)),
-        }
+        Ok(self.tensor(name, T::DTYPE_NAME, size_of::<T>())?.1)
     }
 
     /// A tensor's values, whatever its shape.
@@ -214,24 +261,26 @@ impl<'a> ModelFile<'a> {
 
     /// The values of a tensor that must have this shape.
     pub fn get<T: Element>(&self, name: &str, shape: &[usize]) -> Result<Vec<T>, Error> {
-        match self.tensors.tensor(name) {
-            Ok(view) if view.shape() == shape => self.list(name),
-            _ => Err(Error::malformed(name)),
+        if self.tensor(name, T::DTYPE_NAME, size_of::<T>())?.0 != shape {
+            return Err(Error::malformed(name));
         }
+        self.list(name)
+    }
+
+    /// The shape and the bytes of a tensor whose elements have this type and size.
+    fn tensor(&self, name: &str, dtype: &str, size: usize) -> Result<(&[usize], &'a [u8]), Error> {
+        let checked = self.entries.get(name).and_then(|entry| {
+            let (shape, (start, end)) = (entry.shape.as_deref()?, entry.data_offsets?);
+            let bytes = self.data.get(start..end)?;
+            let expected = shape.iter().try_fold(size, |size, &side| size.checked_mul(side))?;
+            (entry.dtype.as_deref()? == dtype && bytes.len() == expected).then_some((shape, bytes))
+        });
+        checked.ok_or_else(|| Error::malformed(name))
     }
 }
 
-/// Names the likely cause of a file that safetensors refuses.
-fn unreadable(bytes: &[u8], error: &SafeTensorError) -> Error {
-    let ours =
-        bytes.get(8..).is_some_and(|header| header.starts_with(br#"{"__metadata__":{"mope""#));
-    match error {
-        _ if !ours => Error::NotAModel,
-        SafeTensorError::InvalidHeaderLength | SafeTensorError::MetadataIncompleteBuffer => {
-            Error::Truncated
-        }
-        _ => Error::Altered,
-    }
+fn from_json<T: miniserde::Deserialize>(json: &str) -> Option<T> {
+    miniserde::json::from_str(json).ok()
 }
 
 #[cfg(test)]
@@ -253,6 +302,7 @@ mod tests {
         let file = ModelFile::parse(&bytes).unwrap();
         assert_eq!(file.kind(), "test");
         assert_eq!(file.settings::<(String, u32)>().unwrap(), ("width".into(), 2));
+        assert_eq!(file.simple_settings::<(String, u32)>().unwrap(), ("width".into(), 2));
         assert_eq!(file.get::<f32>("weights", &[2, 2]).unwrap(), [1.0, 2.0, 3.0, 4.0]);
         assert_eq!(file.list::<u8>("zeta").unwrap(), [7, 8, 9]);
         assert_eq!(file.list::<i8>("signed").unwrap(), [-1]);
@@ -269,6 +319,19 @@ mod tests {
             assert!(ModelFile::parse(&changed).is_err(), "byte {at}");
             let cut = ModelFile::parse(&bytes[..at]).err().unwrap();
             assert!(at < 32 || matches!(cut, Error::Truncated), "cut at {at}: {cut}");
+        }
+    }
+
+    #[test]
+    fn a_tensor_that_does_not_fit_its_header_is_refused() {
+        let bytes = writer().finish();
+        for (right, wrong) in [("[2,2]", "[2,3]"), ("[0,16]", "[16,0]"), ("F32", "I32")] {
+            let at = bytes.windows(right.len()).position(|text| text == right.as_bytes()).unwrap();
+            let mut forged = bytes[..bytes.len() - CHECKSUM_BYTES].to_vec();
+            forged[at..at + wrong.len()].copy_from_slice(wrong.as_bytes());
+            forged.extend(xxh3_128(&forged).to_be_bytes());
+            let read = ModelFile::parse(&forged).unwrap().list::<f32>("weights");
+            assert!(matches!(read, Err(Error::Malformed(_))), "{wrong}");
         }
     }
 

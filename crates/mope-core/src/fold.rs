@@ -1,6 +1,6 @@
 //! Seeing through case, accents, full-width forms and leet.
 
-use unicode_normalization::char::{decompose_canonical, is_combining_mark};
+use crate::unicode::{is_combining_mark, nfd};
 
 /// The character in lower case, without accents and in its ordinary width: `Ä` and `Ａ` give `a`.
 #[inline]
@@ -26,11 +26,11 @@ fn unstyled(character: char) -> Option<char> {
 fn plain_unicode(character: char) -> char {
     let character = unstyled(character).unwrap_or(character);
     let (mut base, mut letters) = (character, 0);
-    decompose_canonical(character, |part| {
+    for part in nfd(character.encode_utf8(&mut [0; 4])) {
         if !is_combining_mark(part) {
             (base, letters) = (part, letters + 1);
         }
-    });
+    }
     // A Hangul syllable falls into several letters, and stays whole.
     let base = if letters == 1 { base } else { character };
     match base.to_lowercase().next().unwrap_or(base) {

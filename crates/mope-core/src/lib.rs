@@ -8,3 +8,4 @@ pub mod latin;
 pub mod pack;
 pub mod text;
 pub mod tweak;
+pub mod unicode;

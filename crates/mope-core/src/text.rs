@@ -1,13 +1,11 @@
 //! A password as the attackers see it: normalised, folded, and traceable to what was given.
 
-use std::iter::once;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use unicode_normalization::char::canonical_combining_class;
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::fold;
+use crate::unicode::{is_nfc_boundary, nfc};
 
 /// The most code points of a password that are rated.
 pub const MAX_LENGTH: usize = 1024;
@@ -98,7 +96,7 @@ impl Text {
         }
         // Normalising a cluster at a time keeps each character's place in the given text.
         let mut from = 0;
-        for (at, _) in text.char_indices().skip(1).filter(|&(_, next)| starts_cluster(next)) {
+        for (at, _) in text.char_indices().skip(1).filter(|&(_, next)| is_nfc_boundary(next)) {
             read.push_cluster(&text[from..at]);
             from = at;
         }
@@ -109,7 +107,7 @@ impl Text {
     fn push_cluster(&mut self, cluster: &str) {
         let start = self.given as u32;
         self.given += cluster.chars().count();
-        for raw in cluster.nfc() {
+        for raw in nfc(cluster) {
             self.length += 1;
             if is_decoration(raw) {
                 if let Some(last) = self.glyphs.last_mut() {
@@ -123,10 +121,6 @@ impl Text {
     }
 }
 
-fn starts_cluster(character: char) -> bool {
-    canonical_combining_class(character) == 0 && is_nfc_quick(once(character)) == IsNormalized::Yes
-}
-
 /// Loose accents and invisible characters, which must not hide a word.
 fn is_decoration(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{2060}'
@@ -136,6 +130,7 @@ fn is_decoration(character: char) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use unicode_normalization::UnicodeNormalization;
 
     use super::*;
 

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 pub use common::CommonTable;
 pub use network::Surprise;
 pub use network::{Cursor, Network};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use words::Node;
 pub use words::{Dictionary, Entry, WordKind};
 
@@ -34,7 +34,7 @@ pub struct Model {
     pub dictionary: Dictionary,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, miniserde::Deserialize)]
 struct Settings {
     common_tables: u8,
 }
@@ -59,7 +59,7 @@ impl Model {
         }
         let table = |index| CommonTable::get(file, &format!("common.{index}"), keep);
         Ok(Self {
-            common: (0..file.settings::<Settings>()?.common_tables)
+            common: (0..file.simple_settings::<Settings>()?.common_tables)
                 .map(table)
                 .collect::<Result<_, _>>()?,
             network: Network::get(file)?,

@@ -10,7 +10,7 @@ mod tests;
 
 use libm::log10;
 pub use model::TweakModel;
-use unicode_normalization::UnicodeNormalization;
+use mope_core::unicode::nfc;
 
 use crate::MAX_LENGTH;
 use mope_core::tweak::path::{self, MAX_EDITS};
@@ -30,7 +30,7 @@ pub(crate) fn guesses_log10(
     new: &str,
     rate: &dyn Fn(&str) -> f64,
 ) -> f64 {
-    let [mut old, new] = [old, new].map(|text| text.nfc().collect::<Vec<char>>());
+    let [mut old, new] = [old, new].map(|text| nfc(text).collect::<Vec<char>>());
     if old == new {
         return 0.0;
     }
