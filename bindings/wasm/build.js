@@ -1,7 +1,9 @@
 // Builds dist/. It needs Rust with its wasm32-unknown-unknown target.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+
+import { shrink } from "./shrink.js";
 
 const TARGET = "wasm32-unknown-unknown";
 
@@ -16,7 +18,7 @@ const tsc = (...args) =>
   });
 
 process.chdir(import.meta.dirname);
-run("cargo", "build", "--release", "--locked", "--target", TARGET);
+run("cargo", "build", "--profile", "wasm", "--locked", "--target", TARGET);
 const { target_directory: built } = JSON.parse(
   run("cargo", "metadata", "--no-deps", "--format-version=1"),
 );
@@ -25,7 +27,7 @@ rmSync("dist", { recursive: true, force: true });
 // Editors show the comments in the types. Browsers need not download those in the code.
 tsc("--emitDeclarationOnly");
 tsc("--noCheck", "--removeComments", "--declaration", "false");
-copyFileSync(join(built, TARGET, "release/mope_wasm.wasm"), "dist/mope.wasm");
+writeFileSync("dist/mope.wasm", shrink(readFileSync(join(built, TARGET, "wasm/mope_wasm.wasm"))));
 copyFileSync("../../crates/mope/model/tweaks.mope", "dist/tweaks.mope");
 // The model card credits the data that the built-in model was made from.
 for (const notice of ["LICENSE-APACHE", "LICENSE-MIT", "docs/model-card.md"]) {

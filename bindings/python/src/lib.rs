@@ -1,7 +1,6 @@
 //! `mope._native`: the meter for Python. `mope/_native.pyi` has the types and the documentation.
 
 mod batch;
-mod objects;
 
 use std::borrow::Cow;
 use std::time::Instant;
@@ -13,6 +12,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyString};
+use pythonize::pythonize;
 
 #[pyclass(frozen, subclass, module = "mope._native")]
 struct Meter(mope::Meter);
@@ -62,7 +62,7 @@ impl Meter {
             },
             explain,
         };
-        objects::build(password.py(), &request.estimate(&self.0).map_err(value_error)?)
+        Ok(pythonize(password.py(), &request.estimate(&self.0).map_err(value_error)?)?)
     }
 
     /// Rates a password, and returns a dict with the keys of zxcvbn's.
@@ -89,7 +89,7 @@ impl Meter {
         };
         let text = text(password)?;
         let rating = zxcvbn::rate(&self.0, &text, &texts(&user_inputs)?, Indices::CodePoints);
-        let result = objects::build(py, &rating)?;
+        let result = pythonize(py, &rating)?;
         result.set_item(intern!(py, "password"), password)?;
         result.set_item(intern!(py, "calc_time"), start.elapsed())?;
         Ok(result)

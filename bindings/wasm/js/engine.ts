@@ -1,6 +1,6 @@
 // Loads the WebAssembly module and calls it. `src/lib.rs` describes the other side.
+import { deserialize } from "./deserialize.js";
 import { read, readLocal, type Source } from "./source.js";
-import { play } from "./tape.js";
 
 type Operation = "estimate" | "zxcvbn" | "id" | "open" | "with_words" | "load_tweaks";
 
@@ -11,8 +11,17 @@ type Exports = Record<Operation, (handle: number, length: number) => number> & {
   close(handle: number): void;
 };
 
+/** A file's bytes, a value that goes as text, or nothing. */
+type Argument = Uint8Array | string | number | boolean | null | undefined;
+
 /** The handle of the built-in meter. */
 export const BUILTIN = 0;
+
+const LENGTH_BYTES = 4;
+/** The length of an argument that is left out. */
+const ABSENT = -1;
+/** The most bytes that a UTF-16 unit takes in UTF-8. */
+const UTF8_GROWTH = 3;
 
 const encoder = new TextEncoder();
 let engine: Exports | undefined;
@@ -44,26 +53,36 @@ function loadNow(): Exports {
   return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Exports;
 }
 
-function memory(exports: Exports, address: number, length: number): Uint8Array {
-  if (heap.length === 0) heap = new Uint8Array(exports.memory.buffer);
+/** Writes arguments as `src/arguments.rs` reads them, and returns how many bytes they take. */
+function write(exports: Exports, args: readonly Argument[]): number {
+  const parts = args.map((arg) => (typeof arg === "object" ? arg : arg?.toString()));
+  let room = 0;
+  for (const part of parts) {
+    room += LENGTH_BYTES + (part?.length ?? 0) * (typeof part === "string" ? UTF8_GROWTH : 1);
+  }
   // An address above 2 GiB arrives as a negative number.
-  return heap.subarray(address >>> 0, (address >>> 0) + length);
+  const start = exports.reserve(room) >>> 0;
+  if (heap.length === 0) heap = new Uint8Array(exports.memory.buffer);
+  let at = start;
+  for (const part of parts) {
+    const body = at + LENGTH_BYTES;
+    let length = part?.length ?? ABSENT;
+    if (typeof part === "string") {
+      length = encoder.encodeInto(part, heap.subarray(body, start + room)).written;
+    } else if (part) {
+      heap.set(part, body);
+    }
+    for (let byte = 0; byte < LENGTH_BYTES; byte++) heap[at + byte] = length >> (8 * byte);
+    at = body + Math.max(length, 0);
+  }
+  return at - start;
 }
 
-/** Runs an operation of a meter on a file's bytes or on a request. */
-export function call<T>(operation: Operation, handle: number, input: Uint8Array | object): T {
+/** Runs an operation of a meter. */
+export function call<T>(operation: Operation, handle: number, args: readonly Argument[] = []): T {
   engine ??= loadNow();
-  let length: number;
-  if (input instanceof Uint8Array) {
-    length = input.length;
-    memory(engine, engine.reserve(length), length).set(input);
-  } else {
-    const json = JSON.stringify(input);
-    const room = 3 * json.length;
-    length = encoder.encodeInto(json, memory(engine, engine.reserve(room), room)).written;
-  }
-  const done = engine[operation](handle, length);
-  const result = play(engine.memory, engine.output() >>> 0);
+  const done = engine[operation](handle, write(engine, args));
+  const result = deserialize(engine.memory, engine.output() >>> 0);
   if (!done) {
     const cause = String(result)
       .replace("user_inputs", "userInputs")

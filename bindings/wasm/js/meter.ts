@@ -1,8 +1,8 @@
+import { checkOptions, checkString, checkStrings } from "./check.js";
 import { BUILTIN, call, close } from "./engine.js";
 import { type Bytes, view } from "./source.js";
 import type { Estimate, Options, ZxcvbnResult } from "./types.js";
 
-const OPTIONS = ["userInputs", "previous", "policy", "minScore", "explain"];
 /** What zxcvbn takes as an account detail. It ignores the rest. */
 const ZXCVBN_INPUTS = ["string", "number", "boolean"];
 
@@ -22,15 +22,13 @@ export class Meter {
   constructor({ model, words }: MeterOptions = {}) {
     if (model !== undefined) {
       if (view(model).length === 0) throw new TypeError("mope: model must be a meter file's bytes");
-      this.#handle = call("open", BUILTIN, view(model));
+      this.#handle = call("open", BUILTIN, [view(model)]);
     }
     if (words !== undefined) {
       const plain = this.#handle;
       try {
-        if (!Array.isArray(words) || words.some((word) => typeof word !== "string")) {
-          throw new TypeError("mope: words must be a list of strings");
-        }
-        this.#handle = call("with_words", plain, { password: "", user_inputs: words });
+        checkStrings("words", words);
+        this.#handle = call("with_words", plain, words);
       } finally {
         close(plain);
       }
@@ -40,31 +38,28 @@ export class Meter {
 
   /** The model's id. Scores can change when it does. */
   get id(): string {
-    return call("id", this.#handle, {});
+    return call("id", this.#handle);
   }
 
   /** Rates a password. */
   estimate(password: string, options: Options = {}): Estimate {
-    // A misspelt or misplaced option would otherwise be a check that silently lapses.
-    if (Object.keys(options).some((name) => !OPTIONS.includes(name))) {
-      throw new TypeError(`mope: the options are an object with ${OPTIONS.join(", ")}`);
-    }
+    checkString("password", password);
+    checkOptions(options);
     const { userInputs, previous, policy, minScore, explain } = options;
-    // JSON would turn NaN into null, which means no least score.
-    const min_score = typeof minScore === "number" && !Number.isFinite(minScore) ? -1 : minScore;
-    const request = { password, user_inputs: userInputs, previous, policy, min_score, explain };
-    return call("estimate", this.#handle, request);
+    const args = [password, previous, policy, minScore, explain, ...(userInputs ?? [])];
+    return call("estimate", this.#handle, args);
   }
 
   /** Rates a password, and returns the fields of zxcvbn 4.4.2's result. */
   zxcvbn(password: string, userInputs?: readonly unknown[] | null): ZxcvbnResult {
     const start = Date.now();
+    checkString("password", password);
     const inputs: readonly unknown[] =
       typeof userInputs === "string" ? [userInputs] : (userInputs ?? []);
-    const user_inputs = Array.from(inputs)
+    const details = Array.from(inputs)
       .filter((input) => ZXCVBN_INPUTS.includes(typeof input))
       .map(String);
-    const result = call<ZxcvbnResult>("zxcvbn", this.#handle, { password, user_inputs });
+    const result = call<ZxcvbnResult>("zxcvbn", this.#handle, [password, ...details]);
     result.password = password;
     result.calc_time = Date.now() - start;
     return result;

@@ -6,7 +6,7 @@ let loading: Promise<void> | undefined;
 
 async function load(source: Source): Promise<void> {
   const [bytes] = await Promise.all([read(source), init()]);
-  call("load_tweaks", BUILTIN, bytes);
+  call("load_tweaks", BUILTIN, [bytes]);
 }
 
 /**

@@ -1,34 +1,48 @@
 //! The meter as a WebAssembly module with no imports, which `js/engine.ts` drives.
 //!
-//! The caller asks for room with [`reserve`], writes its input there, and calls an operation. That
-//! leaves a [`Tape`] at [`output`], and returns whether it holds the result and not an error's text.
+//! The caller asks for room with [`reserve`], writes the [`Arguments`] there, and calls an
+//! operation. That leaves a value at [`output`], and returns whether it is the result and not an
+//! error's text.
+//!
 //! So small an interface needs no generated glue, and Cargo alone builds it.
 #![allow(unsafe_code, reason = "exporting a name is unsafe; the module links with nothing else")]
 
-mod tape;
+mod arguments;
+mod serializer;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
-use std::error::Error;
+use std::fmt::Display;
 
-use mope::Meter;
+use arguments::Arguments;
 use mope::tweak::TweakModel;
 use mope::zxcvbn::{self, Indices};
-use mope_request::Request;
+use mope::{Meter, Policy};
+use mope_request::{Error, Request};
 use serde::Serialize;
-use tape::Tape;
+use serializer::Serializer;
 
 /// The handle of the built-in meter.
 const BUILTIN: usize = 0;
 
 thread_local! {
     static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static OUTPUT: RefCell<Tape> = RefCell::default();
+    static OUTPUT: RefCell<Serializer> = RefCell::default();
     static TWEAKS: RefCell<Option<TweakModel>> = const { RefCell::new(None) };
     /// Indexed by handle.
     static METERS: RefCell<Vec<Option<Meter>>> = RefCell::new(vec![Some(Meter::builtin().clone())]);
 }
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+/// An error's text.
+struct Failure(String);
+
+impl<E: Display> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
 
 /// Makes room for this many bytes of input, and returns its address.
 #[unsafe(no_mangle)]
@@ -39,26 +53,36 @@ pub extern "C" fn reserve(length: usize) -> *mut u8 {
     })
 }
 
-/// The address of the last operation's tape.
+/// The address of the last operation's result.
 #[unsafe(no_mangle)]
 pub extern "C" fn output() -> *const f64 {
-    OUTPUT.with_borrow(Tape::address)
+    OUTPUT.with_borrow(Serializer::address)
 }
 
-/// Takes a request in JSON, and gives its estimate.
+/// Takes a password, its options and then account details, and gives the estimate.
 #[unsafe(no_mangle)]
 pub extern "C" fn estimate(handle: usize, length: usize) -> bool {
-    operate(handle, length, |meter, input| {
-        give(&Request::from_json(str::from_utf8(input)?)?.estimate(meter)?)
+    operate(handle, length, |meter, mut arguments| {
+        let request = Request {
+            password: arguments.text().ok_or(Error::Password)?.into(),
+            previous: arguments.text().map(Cow::Borrowed),
+            policy: Policy {
+                standard: arguments.parse().or(Err(Error::Policy))?,
+                min_score: arguments.parse().or(Err(Error::MinScore))?,
+            },
+            explain: arguments.parse().or(Err(Error::Explain))?.unwrap_or(false),
+            user_inputs: arguments.texts().into_iter().map(Cow::Borrowed).collect(),
+        };
+        give(&request.estimate(meter)?)
     })
 }
 
-/// Takes a request in JSON, and gives zxcvbn's result.
+/// Takes a password and account details, and gives zxcvbn's result.
 #[unsafe(no_mangle)]
 pub extern "C" fn zxcvbn(handle: usize, length: usize) -> bool {
-    operate(handle, length, |meter, input| {
-        let request = Request::from_json(str::from_utf8(input)?)?;
-        give(&zxcvbn::rate(meter, &request.password, &request.user_inputs, Indices::Utf16))
+    operate(handle, length, |meter, mut arguments| {
+        let password = arguments.text().ok_or(Error::Password)?;
+        give(&zxcvbn::rate(meter, password, &arguments.texts(), Indices::Utf16))
     })
 }
 
@@ -71,22 +95,22 @@ pub extern "C" fn id(handle: usize, length: usize) -> bool {
 /// Takes a meter file, and gives a handle to its meter.
 #[unsafe(no_mangle)]
 pub extern "C" fn open(handle: usize, length: usize) -> bool {
-    operate(handle, length, |_, input| give(&keep(with_tweaks(&Meter::from_bytes(input)?))))
+    operate(handle, length, |_, mut arguments| {
+        give(&keep(with_tweaks(&Meter::from_bytes(arguments.bytes().unwrap_or_default())?)))
+    })
 }
 
-/// Takes a request whose account details are words, and gives a handle to a meter that knows them.
+/// Takes context words, and gives a handle to a meter that knows them.
 #[unsafe(no_mangle)]
 pub extern "C" fn with_words(handle: usize, length: usize) -> bool {
-    operate(handle, length, |meter, input| {
-        give(&keep(meter.with_words(Request::from_json(str::from_utf8(input)?)?.user_inputs)))
-    })
+    operate(handle, length, |meter, mut arguments| give(&keep(meter.with_words(arguments.texts()))))
 }
 
 /// Takes a tweak model's file, which every meter uses from then on.
 #[unsafe(no_mangle)]
 pub extern "C" fn load_tweaks(handle: usize, length: usize) -> bool {
-    operate(handle, length, |_, input| {
-        TWEAKS.set(Some(TweakModel::from_bytes(input)?));
+    operate(handle, length, |_, mut arguments| {
+        TWEAKS.set(Some(TweakModel::from_bytes(arguments.bytes().unwrap_or_default())?));
         METERS.with_borrow_mut(|meters| {
             meters.iter_mut().flatten().for_each(|meter| *meter = with_tweaks(meter));
         });
@@ -118,13 +142,15 @@ fn keep(meter: Meter) -> usize {
 }
 
 fn give(value: &impl Serialize) -> Outcome {
-    Ok(OUTPUT.with_borrow_mut(|output| output.record(value))?)
+    Ok(OUTPUT.with_borrow_mut(|output| output.write(value))?)
 }
 
-fn operate(handle: usize, length: usize, work: impl FnOnce(&Meter, &[u8]) -> Outcome) -> bool {
+/// Runs an operation on a meter, and leaves the error's text if it fails.
+#[inline(never)]
+fn operate(handle: usize, length: usize, work: fn(&Meter, Arguments<'_>) -> Outcome) -> bool {
     let outcome = METERS
         .with_borrow(|meters| meters.get(handle).cloned().flatten())
         .ok_or_else(|| "the meter is closed".into())
-        .and_then(|meter| INPUT.with_borrow(|input| work(&meter, &input[..length])));
-    outcome.map_err(|error| give(&error.to_string())).is_ok()
+        .and_then(|meter| INPUT.with_borrow(|input| work(&meter, Arguments(&input[..length]))));
+    outcome.map_err(|Failure(text)| give(&text)).is_ok()
 }

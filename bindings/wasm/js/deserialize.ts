@@ -1,4 +1,4 @@
-// Reads a result out of the module's memory. `src/tape.rs` describes the format.
+// Reads a result out of the module's memory. `src/serializer.rs` describes the format.
 
 const enum Tag {
   Null,
@@ -19,6 +19,7 @@ const constants = new Map<number, string>();
 
 let numbers: Float64Array = new Float64Array();
 let at = 0;
+/** The result's variable text, and how much of it has been used. */
 let text = "";
 let taken = 0;
 
@@ -59,8 +60,8 @@ function value(tag: Tag): unknown {
   }
 }
 
-/** The value on the tape at this address. */
-export function play(memory: WebAssembly.Memory, address: number): unknown {
+/** The value at this address. */
+export function deserialize(memory: WebAssembly.Memory, address: number): unknown {
   // A view goes empty when the memory grows.
   if (numbers.length === 0) numbers = new Float64Array(memory.buffer);
   at = address / Float64Array.BYTES_PER_ELEMENT;
