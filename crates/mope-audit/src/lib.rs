@@ -38,4 +38,5 @@ mod texts;
 
 pub use audit::{Audit, Finding, Priority};
 pub use auditor::{Auditor, Error};
+pub use output::{is_csv_report, is_json_report};
 pub use summary::Summary;

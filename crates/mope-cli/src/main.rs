@@ -1,5 +1,14 @@
 //! The `mope` command.
 
+/// Takes the place of the standard macro throughout the command. That one panics when standard
+/// error is a closed pipe, as after `2>&1 | head`, which would throw away hours of training.
+macro_rules! eprintln {
+    ($($argument:tt)*) => {{
+        use std::io::Write;
+        writeln!(std::io::stderr(), $($argument)*).unwrap_or(())
+    }};
+}
+
 mod commands;
 mod compute;
 mod input;
@@ -10,6 +19,7 @@ mod prompt;
 mod screen;
 mod stream;
 mod training;
+mod usage;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -25,7 +35,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let cli = Cli::try_parse().unwrap_or_else(|error| usage::redact(error).exit());
+    match cli.command.run() {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

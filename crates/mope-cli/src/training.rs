@@ -8,13 +8,14 @@ use anyhow::{Context, Result, anyhow, bail};
 use mope_lab::model::Header;
 use mope_lab::offline::{Corpus, LeftOut};
 use mope_lab::online::Pairs;
+use mope_lab::store;
 use mope_lab::train::{Checkpoint, Opened, Run, fingerprint};
 use mope_nn::Device;
 use mope_report::text::count;
 
 use crate::compute::ComputeArgs;
 use crate::input::{ListArgs, name};
-use crate::output;
+use crate::output::{self, OutputArgs};
 use crate::progress::Bar;
 
 const DEFAULT_SEED: u64 = 1;
@@ -33,6 +34,8 @@ pub struct TrainingArgs {
     /// The model file to write
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    #[command(flatten)]
+    replace: OutputArgs,
     /// Use this recipe, and not the best that we have measured
     #[arg(long, value_enum)]
     pub preset: Option<Preset>,
@@ -76,12 +79,13 @@ impl TrainingArgs {
         self.seed.unwrap_or(DEFAULT_SEED)
     }
 
-    /// Opens the device, having checked that the output can be written and is none of the inputs.
+    /// Opens the device, having checked that the output can be written and destroys nothing.
     pub fn start<'a>(
         &self,
+        kind: output::Kind,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<&'static dyn Device> {
-        output::check(&self.output, inputs)?;
+        self.replace.check(&self.output, &[kind], inputs)?;
         self.compute.start()
     }
 
@@ -119,7 +123,8 @@ impl TrainingArgs {
             device,
             seed: self.seed(),
             progress: &progress,
-            checkpoint: Some(&checkpoint),
+            // A device has no folder to keep one in.
+            checkpoint: store::destination(&self.output)?.map(|_| &checkpoint),
         })?;
         progress.finish();
         output::write(&self.output, &bytes)?;

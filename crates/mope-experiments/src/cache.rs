@@ -41,6 +41,12 @@ pub fn settings_key(recipe: &impl Serialize) -> String {
 }
 
 impl Cache {
+    /// Whether this folder has files, but is not one that [`Self::open`] made.
+    pub fn is_foreign(path: &Path) -> bool {
+        path.read_dir().is_ok_and(|mut files| files.next().is_some())
+            && ![MODELS, MEASUREMENTS].iter().all(|inner| path.join(inner).is_dir())
+    }
+
     /// Opens the folder, and makes it if need be.
     pub fn open(path: &Path) -> Result<Self> {
         for inner in [MODELS, MEASUREMENTS] {

@@ -11,6 +11,6 @@ mod svg;
 mod table;
 pub mod text;
 
-pub use page::{Stat, Tone, page, section, stats};
+pub use page::{Stat, Tone, is_page, page, section, stats};
 pub use svg::Picture;
 pub use table::{Align, Cell, Table};

@@ -32,6 +32,11 @@ pub fn page(title: &str, subtitle: &str, body: Markup) -> String {
     document.into_string()
 }
 
+/// Whether a file that starts with this text is a [`page`].
+pub fn is_page(head: &str) -> bool {
+    head.starts_with(DOCTYPE.0) && head.contains(r#"<header><span class="brand">mope</span>"#)
+}
+
 /// A card with a heading and a line of explanation, which may be empty. Cards take the page's
 /// width; those inside a `div.columns` stand side by side.
 pub fn section(heading: &str, note: &str, body: Markup) -> Markup {

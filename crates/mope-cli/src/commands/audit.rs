@@ -10,9 +10,10 @@ use mope_lab::store::PrivateFile;
 use mope_lists::{Options, Purpose};
 
 use crate::input::{ListArgs, name};
+use crate::meter;
+use crate::output::{Kind, OutputArgs};
 use crate::screen::ScreenArgs;
 use crate::stream::Stream;
-use crate::{meter, output};
 
 /// Audit a password-manager export or a list: strength, reuse, policies, and what to change first
 ///
@@ -25,6 +26,8 @@ pub struct Args {
     /// each entry or .json; repeatable
     #[arg(short, long, value_name = "REPORT.html")]
     output: Vec<PathBuf>,
+    #[command(flatten)]
+    replace: OutputArgs,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -44,9 +47,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    for path in &args.output {
-        output::check(path, args.screen.files().chain(&args.model).chain([&args.file]))?;
-    }
+    let check = |path: &PathBuf| {
+        let inputs = args.screen.files().chain(&args.model).chain([&args.file]);
+        args.replace.check(path, &[Kind::Page, Kind::AuditCsv, Kind::AuditJson], inputs)
+    };
+    let kinds = args.output.iter().map(check).collect::<Result<Vec<_>>>()?;
     let screen = args.screen.open(meter::open(args.model.as_deref())?)?;
     let mut stream =
         Stream::file(&args.file, Options { purpose: Purpose::Audit, ..args.list.options() })?;
@@ -58,19 +63,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let audit = auditor.finish(&skipped).with_context(|| name(&source))?;
     let summary = audit.summary(args.top);
 
-    for path in &args.output {
-        write_report(path, &source, &audit, &summary).with_context(|| name(path))?;
+    for (path, kind) in args.output.iter().zip(kinds) {
+        write_report(path, kind, &source, &audit, &summary).with_context(|| name(path))?;
     }
     let text = if args.json { json(&summary)? } else { summary.to_string() };
     io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_report(path: &Path, source: &Path, audit: &Audit, summary: &Summary) -> Result<()> {
+fn write_report(
+    path: &Path,
+    kind: Kind,
+    source: &Path,
+    audit: &Audit,
+    summary: &Summary,
+) -> Result<()> {
     let mut file = PrivateFile::create(path)?;
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("csv") => audit.write_csv(&mut file)?,
-        Some("json") => file.write_all(json(summary)?.as_bytes())?,
+    match kind {
+        Kind::AuditCsv => audit.write_csv(&mut file)?,
+        Kind::AuditJson => file.write_all(json(summary)?.as_bytes())?,
         _ => {
             let file_name = source.file_name().unwrap_or_default().to_string_lossy();
             file.write_all(summary.html(&file_name).as_bytes())?;

@@ -12,6 +12,7 @@ use mope_lab::offline::distil::{Distillation, distil};
 use mope_lab::pack::{self, Words};
 
 use crate::input::{ListArgs, name};
+use crate::output;
 use crate::training::{Preset, TrainingArgs, describe, draws, read_lists, refuse};
 
 /// Distil an offline model into a small strength meter, or an online one into a tweak model
@@ -53,8 +54,11 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let paper = args.training.preset == Some(Preset::Paper);
+    let bare = args.bare || paper;
+    let kind = if bare { output::Kind::OfflineModel } else { output::Kind::Distilled };
     let device =
-        args.training.start(args.lists.iter().chain([&args.teacher]).chain(&args.words))?;
+        args.training.start(kind, args.lists.iter().chain([&args.teacher]).chain(&args.words))?;
     let teacher = model::open(&args.teacher, device)?;
     if teacher.is_online() {
         return tweak_model::run(&args, device, teacher);

@@ -11,7 +11,7 @@ use mope_lists::Layout;
 use serde::Serialize;
 
 use crate::input::ListArgs;
-use crate::output;
+use crate::output::{self, Kind, OutputArgs};
 
 /// Compare models on a test set: the share guessed at each budget, and how sure that is
 ///
@@ -43,6 +43,8 @@ pub struct Args {
     /// Also write the report as one HTML page, with guessing curves
     #[arg(short, long, value_name = "REPORT.html")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    replace: OutputArgs,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -54,7 +56,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let source = args.reference.as_ref().or(args.test.as_ref()).expect("clap requires one");
     if let Some(path) = &args.output {
         let lists = [source].into_iter().chain(&args.exclude_train);
-        output::check(path, lists.chain(&args.models).chain(&args.guesses))?;
+        args.replace.check(path, &[Kind::Page], lists.chain(&args.models).chain(&args.guesses))?;
     }
     if args.reference.is_some() {
         let report = reference::evaluate(source, &args.list.input(), &args.models)?;

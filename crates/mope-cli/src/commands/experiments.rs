@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use mope_experiments::{Cache, Data, Experiment, Part, Scale};
 
 use crate::compute;
 use crate::input::ListArgs;
+use crate::output::OutputArgs;
 use crate::progress::Bar;
 
 /// Rerun the paper's experiments, and compare its recipe with ours
@@ -23,6 +24,8 @@ pub struct Args {
     /// Where the models, scores, tables and figures go
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
+    #[command(flatten)]
+    replace: OutputArgs,
     /// The parts to run [default: all]
     #[arg(long, value_delimiter = ',', value_name = "PARTS", value_parser = parts())]
     only: Vec<Part>,
@@ -48,6 +51,11 @@ fn parts() -> impl TypedValueParser<Value = Part> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    ensure!(
+        args.replace.force || !Cache::is_foreign(&args.output),
+        "{}: the results could replace files in this folder; choose an empty one, or pass --force",
+        args.output.display()
+    );
     compute::start_threads(args.threads)?;
     let progress = Bar::default();
     let experiment = Experiment {

@@ -9,7 +9,7 @@ use mope_lab::input::file_name;
 use mope_lab::inspect;
 use mope_lab::model::{self, Loaded};
 
-use crate::output;
+use crate::output::{self, Kind, OutputArgs};
 
 /// Describe a model file, or the built-in meter
 #[derive(clap::Args)]
@@ -20,6 +20,8 @@ pub struct Args {
     /// Also write an HTML page, with each cluster's typical masks and a map of the LSTM's states
     #[arg(short, long, value_name = "PAGE.html")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    replace: OutputArgs,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -28,7 +30,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => (Loaded::builtin_meter(), "The built-in meter".to_owned()),
     };
     if let Some(path) = &args.output {
-        output::check(path, &args.model)?;
+        args.replace.check(path, &[Kind::Page], &args.model)?;
         output::write(path, inspect::page(&loaded, &name).as_bytes())?;
     }
     writeln!(std::io::stdout(), "{}", inspect::describe(&loaded))?;

@@ -8,7 +8,7 @@ const VAULT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/vault.csv")
 fn the_example_vault_gives_private_reports_with_no_password() {
     let folder = Folder::new();
     let [page, csv, json] = ["r.html", "r.CSV", "r.json"].map(|name| folder.path(name));
-    fs::write(&page, "an older report that anyone could read").unwrap();
+    fs::write(&page, "").unwrap();
     let text = mope(&["audit", VAULT, "-o", &page, "-o", &csv, "-o", &json], "").ok();
     let reports = [&page, &csv, &json].map(|path| fs::read_to_string(path).unwrap());
     assert!(text.starts_with("50 entries") && reports[0].starts_with("<!DOCTYPE html>"));
@@ -43,4 +43,12 @@ fn a_file_that_cannot_be_audited_is_named_with_the_cause() {
         assert!(message.contains("list: ") && message.contains(cause), "{message}");
         assert!(!fs::exists(folder.path("r.html")).unwrap());
     }
+}
+
+#[test]
+fn a_database_takes_its_password_from_standard_input() {
+    let database = concat!(env!("CARGO_MANIFEST_DIR"), "/../mope-lists/tests/samples/keepass.kdbx");
+    let run = mope(&["audit", database, "--json"], "open sesame\r\n");
+    assert_eq!(run.json_lines()[0]["entries"], 3);
+    assert!(mope(&["audit", database], "open barley").error().contains("password is wrong"));
 }

@@ -78,3 +78,20 @@ fn the_built_in_meter_is_described_and_lists_a_blocklist() {
     assert_eq!(text.lines().filter(|line| line.len() >= 8).count(), 50);
     assert!(text.lines().all(|line| mope::estimate(line).score <= 1));
 }
+
+#[test]
+fn a_password_among_the_arguments_is_not_echoed() {
+    for args in [
+        &["check", "--previous=Secret1"][..],
+        &["check", "--json=Secret1"],
+        &["check", "--Secret1"],
+        &["check", "--policy", "Secret1"],
+        &["check", "--min-score=Secret1"],
+        &["tweaks", "--count", "Secret1"],
+        &["Secret1"],
+    ] {
+        let run = mope(args, "");
+        assert!(run.code == 2 && !run.stderr.contains("Secret1"), "{}", run.stderr);
+    }
+    assert!(mope(&["check", "--polcy"], "").stderr.contains("--policy"));
+}

@@ -6,6 +6,7 @@ mod eval;
 mod experiments;
 mod manual;
 mod online;
+mod output;
 mod samba;
 mod score;
 mod screen;

@@ -16,3 +16,9 @@ fn samba_passes_names_in_the_environment_and_no_newline() {
         assert!(!run.stdout.contains("Vrzlak") && run.stderr.is_empty());
     }
 }
+
+#[test]
+fn a_script_with_no_rule_is_an_error() {
+    let run = finish(command(&["check"]).env("SAMBA_CPS_ACCOUNT_NAME", "ada"), "abc");
+    assert!(run.error().contains("--policy"));
+}

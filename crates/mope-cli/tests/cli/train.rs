@@ -152,9 +152,9 @@ fn bad_lists_get_one_line_and_leave_the_output_whole() {
         (folder.write("foreign", "пароль\n"), "1 not in printable ASCII"),
     ];
     for (list, cause) in cases {
-        assert!(train(&list, &model, &[]).error().contains(cause), "{cause}");
+        assert!(train(&list, &model, &["--force"]).error().contains(cause), "{cause}");
     }
-    assert!(train(&good, &model, &["--sample", "3"]).error().contains("too few"));
+    assert!(train(&good, &model, &["--sample", "3", "--force"]).error().contains("too few"));
     assert!(train(&good, &good, &[]).error().contains("input"));
     assert!(train(&good, &folder.path("no/such/folder"), &[]).error().contains("no/such/folder"));
     assert_eq!(std::fs::read_to_string(model).unwrap(), "earlier work");
@@ -182,7 +182,7 @@ fn bad_model_files_get_one_line_with_the_cause() {
             &["score", "--model", &bad],
             &["check", "--model", &bad],
             &["generate", "--count", "1", "--model", &bad],
-            &["distill", &bad, &list, "-o", &out],
+            &["distill", &bad, &list, "-o", &out, "--force"],
         ];
         for arguments in uses {
             assert!(mope(arguments, "tulip\n").error().contains(cause), "{arguments:?}: {cause}");

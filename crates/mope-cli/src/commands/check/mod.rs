@@ -85,6 +85,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 !args.needs_meter(),
                 "this model gives only a guess number; for the other options, make a meter with mope distill"
             );
+            samba::expect_rule(false)?;
             let [password] = prompt::passwords(["Password: "])?;
             return print(&guesser::report(&model, &id, &password, args.json), true);
         }
@@ -107,6 +108,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         policy: Policy { standard: args.policy, min_score: args.min_score },
     };
     let estimate = screen.estimate(&password, &options)?;
+    samba::expect_rule(estimate.verdict.is_some())?;
 
     let text = if args.json {
         serde_json::to_string(&estimate)? + "\n"

@@ -10,6 +10,7 @@ use mope_lab::offline::{self, DEFAULT_DRAWS, Gating, Kind, Recipe};
 use mope_report::text::count;
 
 use crate::input::ListArgs;
+use crate::output;
 use crate::training::{Preset, TrainingArgs, describe, read_lists, refuse};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -80,7 +81,8 @@ impl Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     args.refuse_ignored_options()?;
-    let (device, max_length) = (args.training.start(&args.lists)?, args.max_length.into());
+    let (device, max_length) =
+        (args.training.start(output::Kind::OfflineModel, &args.lists)?, args.max_length.into());
     let (whole, left_out) = read_lists(&args.list, &args.lists, max_length)?;
     let (corpus, rest) = args.training.draw(&whole, &left_out, args.training.sample, max_length)?;
     drop(whole);

@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mope_lab::online::{self, Kind, Recipe};
 
 use crate::input::ListArgs;
+use crate::output;
 use crate::training::{Preset, TrainingArgs, refuse};
 
 /// Train a model of how people change a password
@@ -37,7 +38,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let seed = ("--seed", training.seed.is_some() && training.sample.is_none());
         refuse(&format!("--kind {kind} unless there is a --sample to draw"), &[seed])?;
     }
-    let device = args.training.start(&args.pairs)?;
+    let device = args.training.start(output::Kind::OnlineModel, &args.pairs)?;
     let pairs = args.training.pairs(&args.list, &args.pairs)?;
     let recipe = match args.training.preset {
         Some(Preset::Paper) => Recipe::paper(args.kind),
