@@ -44,7 +44,8 @@ fn each_expert(experiment: &Experiment, paper: &Trained, test: &Test) -> Result<
         .collect())
 }
 
-/// The same experts under the gate of the paper's Appendix A, which tells the gate's part from theirs.
+/// The same experts under the gate of the paper's Appendix A, which separates the gate's effect
+/// from theirs.
 fn under_posterior_gate(experiment: &Experiment, paper: &Trained, test: &Test) -> Result<Scores> {
     let (label, draws) = (format!("posterior-of-{}", paper.label), experiment.scale.slow_draws);
     let guesses =

@@ -32,7 +32,7 @@ pub struct Experiment<'a> {
     pub progress: &'a dyn Progress,
 }
 
-/// A model in the folder. It is loaded only when something has to be measured.
+/// A cached model, with what it was trained as.
 pub struct Trained {
     pub spec: ModelSpec,
     /// Its name within file names.
@@ -71,7 +71,7 @@ impl Experiment<'_> {
         Run { progress: self.progress, ..Run::quiet(seed) }
     }
 
-    /// The accounts that every contender learns from: those of `train offline --sample`.
+    /// The accounts that every model learns from: those of `train offline --sample`.
     pub(crate) fn training(&self, list: List, seed: u64) -> Result<Corpus> {
         let usable = self.data.corpus(list).usable(Recipe::paper().max_length);
         Ok(usable.in_file(&self.data.path(list))?.sample(self.scale.training_accounts, seed).0)
@@ -83,7 +83,7 @@ impl Experiment<'_> {
         Test { list, sample: whole.split(self.scale.test_accounts, &mut rng(seed, "test", 0)).0 }
     }
 
-    /// A contender trained on a list, now or earlier.
+    /// A model trained on a list, from the cache if it is there.
     pub(crate) fn trained(&self, spec: ModelSpec, list: List, seed: u64) -> Result<Trained> {
         let corpus = self.training(list, seed)?;
         let recipe = spec.recipe(&self.scale, corpus.len());
@@ -117,7 +117,7 @@ impl Experiment<'_> {
         Ok(Trained { spec, label, file })
     }
 
-    /// These contenders trained on a list, less the default if it is to be left out.
+    /// These models trained on a list, less the default if it is to be left out.
     pub(crate) fn each_trained(
         &self,
         specs: &[ModelSpec],

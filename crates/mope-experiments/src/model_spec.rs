@@ -13,7 +13,7 @@ pub enum ModelSpec {
     Paper,
     /// The paper's FLA, which is that mixture's base model.
     Fla,
-    /// The same LSTM, stopped when held-out accounts stop getting likelier.
+    /// The same LSTM, stopped early by its loss on held-out accounts.
     EarlyStopped,
     /// The paper's bare student of its mixture.
     Student,

@@ -64,7 +64,8 @@ fn time_gates(model: &Model, passwords: &[&str]) -> Result<Gates> {
     let active = weigh(&prefixes).iter().filter(|&&weight| weight > 0.0).count();
     Ok(Gates {
         distance: both(&weigh)?,
-        // The base model has the sizes of the paper's LSTM gate, and its weights do not affect time.
+        // The base model has the sizes of the paper's LSTM gate, and its weights do not affect
+        // time.
         lstm: both(&|batch| mixture.base().frozen().last_states(batch))?,
         experts,
         active: active as f64 / prefixes.len() as f64,

@@ -1,4 +1,5 @@
-//! The bare student's unsafe errors against those of FLA, which has its size (the paper's Table VII).
+//! The bare student's unsafe errors against those of FLA, which has its size (the paper's Table
+//! VII).
 
 use mope_lab::eval::{self, OFFLINE_DECADES, Scores, view};
 use mope_report::text::count;

@@ -5,10 +5,11 @@ use rayon::prelude::*;
 use crate::device::AdamStep;
 use crate::{Device, Matrix};
 
+/// Kingma and Ba's defaults.
 const BETAS: (f64, f64) = (0.9, 0.999);
 const EPSILON: f64 = 1e-8;
 
-/// How far one update moves.
+/// The settings of one update.
 #[derive(Clone, Copy, Debug)]
 pub struct OptimizerSettings {
     /// The learning rate.
@@ -17,7 +18,7 @@ pub struct OptimizerSettings {
     pub weight_decay: f32,
 }
 
-/// Weights that are being trained, and the optimiser's memory.
+/// AdamW's state: the weights that are being trained, and their moment estimates.
 pub struct Optimizer<'d> {
     device: &'d dyn Device,
     weights: Matrix,
@@ -72,7 +73,7 @@ impl<'d> Optimizer<'d> {
     /// result does not depend on scheduling. Returns the sum of the losses.
     pub fn step<P: Sync>(
         &mut self,
-        optimizer_settings: OptimizerSettings,
+        settings: OptimizerSettings,
         parts: &[P],
         backward: impl Fn(&P, &Matrix, &mut Matrix) -> f64 + Sync,
     ) -> f64 {
@@ -91,9 +92,9 @@ impl<'d> Optimizer<'d> {
         let root = corrected(BETAS.1).sqrt();
         let step = AdamStep {
             betas: (BETAS.0 as f32, BETAS.1 as f32),
-            rate: (f64::from(optimizer_settings.rate) * root / corrected(BETAS.0)) as f32,
+            rate: (f64::from(settings.rate) * root / corrected(BETAS.0)) as f32,
             epsilon: (EPSILON * root) as f32,
-            shrink: 1.0 - optimizer_settings.rate * optimizer_settings.weight_decay,
+            shrink: 1.0 - settings.rate * settings.weight_decay,
         };
         self.device.adam(&mut self.weights, &mut self.moments, gradients, step);
         losses.iter().sum()

@@ -7,7 +7,7 @@ use crate::{Dropout, Matrix, SoftTargets, Storage, Targets, Transform, View, Vie
 #[error("{0}")]
 pub struct DeviceError(pub String);
 
-/// A factor of a matrix product.
+/// An operand of a matrix product.
 #[derive(Clone, Copy)]
 pub enum Operand<'a> {
     /// The matrix as it is.
@@ -16,15 +16,15 @@ pub enum Operand<'a> {
     Transposed(View<'a>),
 }
 
-/// A right-hand factor, rearranged once for many products.
+/// A right-hand operand, packed once for many products.
 pub struct Packed(pub Storage);
 
-/// The right-hand factor of a matrix product.
+/// The right-hand operand of a matrix product.
 #[derive(Clone, Copy)]
 pub enum RightOperand<'a> {
-    /// A factor that is used once.
+    /// An operand that is used once.
     Unpacked(Operand<'a>),
-    /// A factor from [`Device::pack`].
+    /// An operand from [`Device::pack`].
     Packed(&'a Packed),
 }
 
@@ -88,7 +88,7 @@ pub struct AdamStep {
     pub rate: f32,
     /// Added to the root of the second moment.
     pub epsilon: f32,
-    /// What the weights are multiplied by first.
+    /// The weight decay, as the factor that the weights are multiplied by first.
     pub shrink: f32,
 }
 
@@ -106,15 +106,15 @@ pub trait Device: Send + Sync {
     /// The first failure so far.
     fn status(&self) -> Result<(), DeviceError>;
 
-    /// Into how many parts a batch is best split, to be worked on from as many threads.
+    /// The number of threads that a training batch is best split among.
     fn workers(&self) -> usize;
 
-    /// How many rows keep it busy in inference.
+    /// The batch size that keeps it busy in inference.
     fn batch_rows(&self) -> usize {
         256
     }
 
-    /// A matrix of arbitrary values.
+    /// An uninitialised matrix, whose values are arbitrary.
     fn scratch(&self, rows: usize, cols: usize) -> Matrix;
 
     /// A matrix of zeros.
@@ -131,8 +131,8 @@ pub trait Device: Send + Sync {
         Box::new(self.download(matrix.view()))
     }
 
-    /// Prepares a right-hand factor.
-    fn pack(&self, factor: Operand) -> Packed;
+    /// Packs a right-hand operand.
+    fn pack(&self, operand: Operand) -> Packed;
 
     /// `out = addend + left × right`.
     fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend);
@@ -177,7 +177,8 @@ pub trait Device: Send + Sync {
     fn softmax(&self, logits: ViewMut);
 
     /// Replaces the logits by the gradient of the loss, and returns the weighted cross-entropy of
-    /// the targets in nats. The loss is that cross-entropy, or with a teacher the [`SoftTargets`]'s.
+    /// the targets in nats. The loss is that cross-entropy, or with a teacher the
+    /// [`SoftTargets`]'s.
     fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<SoftTargets>)
     -> f64;
 
@@ -208,16 +209,16 @@ impl dyn Device + '_ {
 
     /// A new matrix with the same values.
     pub fn copy(&self, source: View) -> Matrix {
-        self.select(source, &every_row(source.rows()))
+        self.select(source, &all_rows(source.rows()))
     }
 
     /// `out += source`.
     pub fn add(&self, out: ViewMut, source: View) {
-        self.scatter_add(out, source, &every_row(source.rows()));
+        self.scatter_add(out, source, &all_rows(source.rows()));
     }
 }
 
-/// The row numbers below `rows`, for where each node has an input row of its own.
-pub fn every_row(rows: usize) -> Vec<u32> {
+/// The indices `0..rows`, which select every row.
+pub fn all_rows(rows: usize) -> Vec<u32> {
     (0..rows as u32).collect()
 }

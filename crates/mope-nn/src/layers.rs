@@ -84,7 +84,7 @@ impl Dense {
         d_input
     }
 
-    /// The half of [`backward`](Self::backward) that is needed where the layers below are frozen.
+    /// The weights' gradient alone, which is enough where the layers below are frozen.
     pub fn add_gradient(
         &self,
         device: &dyn Device,
@@ -108,7 +108,7 @@ impl Dense {
     }
 }
 
-/// A [`Dense`] layer that no longer learns.
+/// A [`Dense`] layer with its weights packed for inference.
 pub struct FrozenDense {
     weight: Packed,
     bias: Matrix,
@@ -132,8 +132,8 @@ fn affine(device: &dyn Device, input: View, weight: RightOperand, bias: View) ->
     output
 }
 
-/// A random mask that is a function of its seed, so that the backward pass needs no copy of it:
-/// apply the same `Dropout` to the gradient.
+/// Inverted dropout. The mask is a function of its seed, so that the backward pass needs no copy of
+/// it: apply the same `Dropout` to the gradient.
 #[derive(Clone, Copy, Debug)]
 pub struct Dropout {
     /// Chooses the mask.
@@ -154,6 +154,7 @@ impl Dropout {
     /// What the element at this index is multiplied by.
     #[inline(always)]
     pub fn factor(self, index: u32) -> f32 {
+        // A multiple of the golden ratio, mixed by the first two rounds of MurmurHash3's finaliser.
         let mut hash = index.wrapping_mul(0x9e37_79b9) ^ self.seed;
         hash = (hash ^ (hash >> 16)).wrapping_mul(0x85eb_ca6b);
         hash = (hash ^ (hash >> 13)).wrapping_mul(0xc2b2_ae35);

@@ -37,7 +37,7 @@ pub enum Init {
 }
 
 impl Init {
-    /// The usual bound for a sum over `inputs` terms.
+    /// PyTorch's default: uniform within one over the root of the fan-in.
     pub fn for_inputs(inputs: usize) -> Self {
         Self::Uniform((inputs as f32).sqrt().recip())
     }

@@ -121,37 +121,37 @@ impl PackedLstm {
         next
     }
 
-    /// Runs a whole forest from `initial`. Inputs are as in [`step`](Self::step).
+    /// Runs a whole batch from `initial`. Inputs are as in [`step`](Self::step).
     pub fn forward(
         &self,
         device: &dyn Device,
-        prefix_batch: &PrefixBatch,
+        batch: &PrefixBatch,
         initial: &State,
         inputs: View,
         input_rows: &[u32],
     ) -> LstmTrace {
-        let mut state = State::scratch(device, prefix_batch.nodes(), self.width);
-        let mut parents = State::scratch(device, prefix_batch.parents.len(), self.width);
-        let mut gates = device.scratch(prefix_batch.nodes(), 4 * self.width);
-        for (depth, level) in prefix_batch.levels.iter().enumerate() {
-            let (nodes, above) = (|| level.nodes.clone(), || level.parents.clone());
+        let mut state = State::scratch(device, batch.nodes(), self.width);
+        let mut parents = State::scratch(device, batch.parents.len(), self.width);
+        let mut gates = device.scratch(batch.nodes(), 4 * self.width);
+        for (depth, level) in batch.levels.iter().enumerate() {
+            let (nodes, parent_range) = (|| level.nodes.clone(), || level.parents.clone());
             let source = if depth == 0 { initial } else { &state };
             device.gather(
-                parents.h.slice_mut(above()),
+                parents.h.slice_mut(parent_range()),
                 source.h.view(),
-                &prefix_batch.parents[above()],
+                &batch.parents[parent_range()],
             );
             device.gather(
-                parents.c.slice_mut(above()),
+                parents.c.slice_mut(parent_range()),
                 source.c.view(),
-                &prefix_batch.parents[above()],
+                &batch.parents[parent_range()],
             );
             device.cell(Cell {
                 inputs,
                 input_rows: &input_rows[nodes()],
-                recurrent: self.recurrent_product(device, parents.h.slice(above())).view(),
-                parent_c: parents.c.slice(above()),
-                parent_rows: &prefix_batch.parent_rows[nodes()],
+                recurrent: self.recurrent_product(device, parents.h.slice(parent_range())).view(),
+                parent_c: parents.c.slice(parent_range()),
+                parent_rows: &batch.parent_rows[nodes()],
                 h: state.h.slice_mut(nodes()),
                 c: state.c.slice_mut(nodes()),
                 gates: Some(gates.slice_mut(nodes())),
@@ -160,45 +160,46 @@ impl PackedLstm {
         LstmTrace { state, parents, gates, initial_rows: initial.h.rows() }
     }
 
-    /// Given the gradient of every node's state, adds to that of the recurrent weights, and returns
-    /// the gradients of each node's input (a row a node) and of the initial state.
+    /// Backpropagation through time. Given the gradient of every node's state, adds to that of the
+    /// recurrent weights, and returns the gradients of each node's input (a row a node) and of the
+    /// initial state.
     pub fn backward(
         &self,
         device: &dyn Device,
-        prefix_batch: &PrefixBatch,
+        batch: &PrefixBatch,
         trace: LstmTrace,
         mut d_state: State,
         d_weights: ViewMut,
     ) -> (Matrix, State) {
-        let transposed = RightOperand::Packed(self.backward.as_ref().expect("packed for learning"));
+        let transposed = RightOperand::Packed(self.backward.as_ref().expect("packed for training"));
         let LstmTrace { state, parents, mut gates, initial_rows } = trace;
         let mut d_initial = State::zeros(device, initial_rows, self.width);
-        let mut d_recurrent = device.scratch(prefix_batch.parents.len(), 4 * self.width);
-        for (depth, level) in prefix_batch.levels.iter().enumerate().rev() {
-            let (nodes, above) = (|| level.nodes.clone(), || level.parents.clone());
-            let mut d_parents = State::scratch(device, above().len(), self.width);
+        let mut d_recurrent = device.scratch(batch.parents.len(), 4 * self.width);
+        for (depth, level) in batch.levels.iter().enumerate().rev() {
+            let (nodes, parent_range) = (|| level.nodes.clone(), || level.parents.clone());
+            let mut d_parents = State::scratch(device, parent_range().len(), self.width);
             device.cell_backward(CellBackward {
                 gates: gates.slice_mut(nodes()),
                 c: state.c.slice(nodes()),
-                parent_c: parents.c.slice(above()),
-                parent_rows: &prefix_batch.parent_rows[nodes()],
+                parent_c: parents.c.slice(parent_range()),
+                parent_rows: &batch.parent_rows[nodes()],
                 d_h: d_state.h.slice(nodes()),
                 d_c: d_state.c.slice(nodes()),
-                d_recurrent: d_recurrent.slice_mut(above()),
+                d_recurrent: d_recurrent.slice_mut(parent_range()),
                 d_parent_c: d_parents.c.view_mut(),
             });
-            let left = Operand::Plain(d_recurrent.slice(above()));
+            let left = Operand::Plain(d_recurrent.slice(parent_range()));
             device.multiply(d_parents.h.view_mut(), left, transposed, Addend::Zero);
             let target = if depth == 0 { &mut d_initial } else { &mut d_state };
             device.scatter_add(
                 target.h.view_mut(),
                 d_parents.h.view(),
-                &prefix_batch.parents[above()],
+                &batch.parents[parent_range()],
             );
             device.scatter_add(
                 target.c.view_mut(),
                 d_parents.c.view(),
-                &prefix_batch.parents[above()],
+                &batch.parents[parent_range()],
             );
         }
         let right = RightOperand::Unpacked(Operand::Plain(d_recurrent.view()));

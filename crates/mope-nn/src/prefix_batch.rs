@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-/// Sequences as a forest: a node is one step, and sequences that start alike share nodes.
+/// A batch of sequences as a prefix tree: a node is one time step, and a shared prefix is stored
+/// once.
 ///
 /// There is no padding, and the recurrent product is taken once for each node that has children,
 /// however many it has. Nodes are numbered level by level.

@@ -1,14 +1,15 @@
 //! A transformer encoder (Vaswani et al., 2017) over sequences that lie end to end, unpadded.
 //!
-//! Each half of a block normalises its input first, which trains without a long warm-up. A dense
-//! layer follows every normalisation and absorbs its gain and bias, so it has neither.
+//! Each sublayer normalises its input first (pre-norm), which trains without a long warm-up. A
+//! dense layer follows every normalisation and absorbs its gain and bias, so it has neither.
 
 use crate::{Dense, Device, Dropout, Layout, Matrix, View};
 
 /// A function with no weights, for [`Device::transform`].
 #[derive(Clone, Copy, Debug)]
 pub enum Transform<'a> {
-    /// Gives each row mean 0 and variance 1, with [`EPSILON`](Self::EPSILON) added to the variance.
+    /// Layer normalisation: gives each row mean 0 and variance 1, with [`EPSILON`](Self::EPSILON)
+    /// added to the variance.
     LayerNorm,
     /// `x · Φ(x)` of each element.
     Gelu,
@@ -43,19 +44,19 @@ impl Transform<'_> {
     }
 }
 
-/// Half a block: `x + close(transform(open(normalise(x))))`.
+/// A residual sublayer: `x + output(transform(input(normalise(x))))`.
 #[derive(Clone, Copy, Debug)]
 pub struct Sublayer {
     /// The layer before the attention or the GELU.
-    pub open: Dense,
+    pub input: Dense,
     /// The layer after it.
-    pub close: Dense,
+    pub output: Dense,
 }
 
 /// A transformer's parameters.
 #[derive(Clone, Debug)]
 pub struct Transformer {
-    /// Attention and feed-forward halves, in turn.
+    /// Attention and feed-forward sublayers, in turn.
     pub sublayers: Vec<Sublayer>,
     heads: usize,
 }
@@ -65,7 +66,7 @@ pub struct TransformerTrace {
     /// The normalised output, with a row for each row of the input.
     pub output: Matrix,
     last: Matrix,
-    /// Each half's input, then the same normalised, opened and transformed; and its mask.
+    /// Each sublayer's input, the same after each of its first three steps, and its dropout mask.
     sublayers: Vec<([Matrix; 4], Dropout)>,
 }
 
@@ -82,11 +83,11 @@ impl Transformer {
         assert_eq!(width % heads, 0);
         let shapes = [("attention", 3 * width, width), ("feed", feed_forward, feed_forward)];
         let sublayer = |index: usize| {
-            let (part, opened, closed) = shapes[index % 2];
+            let (part, projected, transformed_width) = shapes[index % 2];
             let name = format!("{name}.{}.{part}", index / 2);
             Sublayer {
-                open: Dense::new(layout, &format!("{name}.open"), width, opened),
-                close: Dense::new(layout, &format!("{name}.close"), closed, width),
+                input: Dense::new(layout, &format!("{name}.open"), width, projected),
+                output: Dense::new(layout, &format!("{name}.close"), transformed_width, width),
             }
         };
         Self { sublayers: (0..2 * blocks).map(sublayer).collect(), heads }
@@ -99,7 +100,7 @@ impl Transformer {
         }
     }
 
-    /// Encodes sequences of these lengths. `masks` gives each half's dropout in turn.
+    /// Encodes sequences of these lengths. `masks` gives each sublayer's dropout in turn.
     pub fn forward(
         &self,
         device: &dyn Device,
@@ -110,15 +111,17 @@ impl Transformer {
     ) -> TransformerTrace {
         let mut sublayers = Vec::new();
         for (index, sublayer) in self.sublayers.iter().enumerate() {
-            let normal = Transform::LayerNorm.forward(device, stream.view());
-            let opened = sublayer.open.forward(device, weights, normal.view());
-            let transformed = self.transform(index, lengths).forward(device, opened.view());
+            let normalised = Transform::LayerNorm.forward(device, stream.view());
+            let projected = sublayer.input.forward(device, weights, normalised.view());
+            let transformed = self.transform(index, lengths).forward(device, projected.view());
             let (mut sum, mask) =
-                (sublayer.close.forward(device, weights, transformed.view()), masks());
+                (sublayer.output.forward(device, weights, transformed.view()), masks());
             mask.apply(device, &mut sum);
             device.add(sum.view_mut(), stream.view());
-            sublayers
-                .push(([std::mem::replace(&mut stream, sum), normal, opened, transformed], mask));
+            sublayers.push((
+                [std::mem::replace(&mut stream, sum), normalised, projected, transformed],
+                mask,
+            ));
         }
         let output = Transform::LayerNorm.forward(device, stream.view());
         TransformerTrace { output, last: stream, sublayers }
@@ -138,14 +141,16 @@ impl Transformer {
         for (index, (sublayer, (kept, mask))) in
             self.sublayers.iter().zip(&trace.sublayers).enumerate().rev()
         {
-            let [input, normal, opened, transformed] = kept.each_ref().map(Matrix::view);
-            let mut slope = device.copy(d_stream.view());
-            mask.apply(device, &mut slope);
-            slope = sublayer.close.backward(device, weights, gradient, transformed, slope.view());
-            slope = self.transform(index, lengths).backward(device, opened, slope.view());
-            slope = sublayer.open.backward(device, weights, gradient, normal, slope.view());
-            slope = Transform::LayerNorm.backward(device, input, slope.view());
-            device.add(d_stream.view_mut(), slope.view());
+            let [input, normalised, projected, transformed] = kept.each_ref().map(Matrix::view);
+            let mut d_branch = device.copy(d_stream.view());
+            mask.apply(device, &mut d_branch);
+            d_branch =
+                sublayer.output.backward(device, weights, gradient, transformed, d_branch.view());
+            d_branch = self.transform(index, lengths).backward(device, projected, d_branch.view());
+            d_branch =
+                sublayer.input.backward(device, weights, gradient, normalised, d_branch.view());
+            d_branch = Transform::LayerNorm.backward(device, input, d_branch.view());
+            device.add(d_stream.view_mut(), d_branch.view());
         }
         d_stream
     }

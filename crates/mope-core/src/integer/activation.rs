@@ -94,7 +94,8 @@ const TABLE_BITS: u32 = 20;
 const STEPS_PER_BIT: i32 = 32;
 /// The last step whose power is not 0.
 const LAST_STEP: u32 = 639;
-/// 2²⁰ × 2^(−index / [`STEPS_PER_BIT`]). Its length is a power of two, so that an index needs no check.
+/// 2²⁰ × 2^(−index / [`STEPS_PER_BIT`]). Its length is a power of two, so that an index needs no
+/// check.
 static EXP2_TABLE: [u32; 1024] = {
     let (mut table, mut value, mut index) = ([0; 1024], 1_u64 << 31, 0);
     while index <= LAST_STEP as usize {

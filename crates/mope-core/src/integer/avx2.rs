@@ -1,5 +1,6 @@
-//! The matrix-vector product with AVX2. Its two multiplications for each 32 weights take about as long as the
-//! second-level cache takes to deliver them, so summing in 16 bits to save one gains little.
+//! The matrix-vector product with AVX2. Its two multiplications for each 32 weights take about as
+//! long as the second-level cache takes to deliver them, so summing in 16 bits to save one gains
+//! little.
 
 #![allow(unsafe_code)]
 

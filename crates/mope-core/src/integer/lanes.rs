@@ -8,8 +8,8 @@ pub const MAX_LANES: usize = 32;
 
 /// A SIMD vector of `i16`. A plain `i16` is the portable reference.
 ///
-/// A vector can be made only from an [`Isa`](Self::Isa), so having one proves that the processor has
-/// its instructions, and its operations are safe.
+/// A vector can be made only from an [`Isa`](Self::Isa), so having one proves that the processor
+/// has its instructions, and its operations are safe.
 pub trait Lanes: Copy {
     /// Proof that the processor has the instructions: `()` where every one has.
     type Isa: Copy;

@@ -23,7 +23,8 @@ pub struct Lstm {
     recurrent: Dense,
 }
 
-/// An [`Lstm`]'s hidden and cell state. Two of one width can share it, as an encoder and a decoder do.
+/// An [`Lstm`]'s hidden and cell state. Two of one width can share it, as an encoder and a decoder
+/// do.
 #[derive(Clone)]
 pub struct State {
     width: usize,

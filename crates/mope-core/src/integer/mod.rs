@@ -2,8 +2,8 @@
 //!
 //! Activations travel between layers as bytes, weights have seven bits so that AVX2's paired
 //! products cannot saturate, and whatever feeds a gate or a softmax is Q11 fixed point: it has 11
-//! fraction bits, so [`ONE`] stands for 1. The matrix product and the LSTM's cell have AVX2, Arm and
-//! WebAssembly kernels, which are tested against portable ones.
+//! fraction bits, so [`ONE`] stands for 1. The matrix product and the LSTM's cell have AVX2, Arm
+//! and WebAssembly kernels, which are tested against portable ones.
 
 mod activation;
 #[cfg(target_arch = "x86_64")]

@@ -26,7 +26,8 @@ fn dot(mut sums: uint32x4_t, a: uint8x16_t, b: uint8x16_t) -> uint32x4_t {
 #[target_feature(enable = "dotprod")]
 #[inline]
 pub fn product(input: &[[u8; ROWS]], tiles: &[Tile]) -> [i32; COLUMNS] {
-    // `udot` is unsigned, so each weight is offset by 128, and 128 times the input's sum is subtracted.
+    // `udot` is unsigned, so each weight is offset by 128, and 128 times the input's sum is
+    // subtracted.
     let raise = vdupq_n_u8(128);
     let (mut totals, mut excess) = ([vdupq_n_u32(0); 8], vdupq_n_u32(0));
     for (bytes, tile) in input.iter().zip(tiles) {

@@ -17,7 +17,7 @@ const STRIDE: usize = 16;
 const BASE_COLOUR: usize = 2;
 
 /// The base model, or each expert.
-fn members(model: &Model, experts: bool) -> Vec<Box<dyn Guesser + '_>> {
+fn components(model: &Model, experts: bool) -> Vec<Box<dyn Guesser + '_>> {
     let Some(mixture) = model.mixture() else { return Vec::new() };
     let all = (0..mixture.clusters().count()).map(Some);
     let chosen = if experts { all.collect() } else { vec![None] };
@@ -28,9 +28,10 @@ pub fn run(experiment: &Experiment) -> Result<Report> {
     let (spec, test) = (ModelSpec::mixture(experiment), super::test(experiment)?);
     let trained = Trained::new(experiment, spec, &super::training(experiment)?)?;
     let whole = trained.scores(experiment, &test)?;
-    let base = trained.ranks(experiment, "base", &test, |model| members(model, false))?.remove(0);
+    let base =
+        trained.ranks(experiment, "base", &test, |model| components(model, false))?.remove(0);
     let few: Vec<_> = test.iter().step_by(STRIDE).cloned().collect();
-    let experts = trained.ranks(experiment, "experts", &few, |model| members(model, true))?;
+    let experts = trained.ranks(experiment, "experts", &few, |model| components(model, true))?;
 
     let mut shares = table(&[spec.title()], HEADINGS);
     let mut series = vec![experts_band(&Vec::from_iter(experts.iter().map(summary)))];

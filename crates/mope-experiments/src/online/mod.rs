@@ -53,7 +53,7 @@ impl ModelSpec {
         recipe.with_epochs(experiment.scale.tiny_models.then_some(1))
     }
 
-    /// The mixture that is under study.
+    /// The mixture that the cluster and ablation parts examine.
     fn mixture(experiment: &Experiment) -> Self {
         if experiment.paper_only { Self::Paper } else { Self::Recommended }
     }
@@ -81,7 +81,7 @@ fn percentages(summary: &Summary) -> impl Iterator<Item = String> {
     summary.guessed.values().map(|share| format!("{:.1}", share * 100.0))
 }
 
-/// A model in the folder. It is loaded only when something has to be measured.
+/// A cached online model.
 struct Trained {
     label: String,
     file: CachedModel,
@@ -102,7 +102,8 @@ impl Trained {
         self.file.load(Loaded::into_online).map(|model| *model)
     }
 
-    /// The ranks under each guesser that `parts` makes of the model. `what` names them in the folder.
+    /// The ranks under each guesser that `parts` makes of the model. `what` names them in the
+    /// cache.
     fn ranks(
         &self,
         experiment: &Experiment,

@@ -14,14 +14,19 @@ use super::{FEATURES, Structure};
 /// There is at most one cluster for this many accounts, so that each expert has data to learn from.
 const ACCOUNTS_PER_CLUSTER: f64 = 100.0;
 
+/// A feature with less variance is constant.
+const MIN_VARIANCE: f32 = 1e-12;
+/// Keeps rounding from cutting every weight when all are equal and β is 1.
+const CUT_TOLERANCE: f32 = 1e-5;
+
 /// Centres are padded to a multiple of this, so that loops over them have no scalar tail.
 const LANES: usize = 8;
-/// Where the padding lies: too far to get any weight.
+/// The coordinates of a padding centre, which is too far away to get any weight.
 const FAR: f32 = 1e9;
-/// Prefixes that the gate takes through each of its passes together.
+/// Prefixes that the gate processes together.
 const GATE_ROWS: usize = 32;
 
-/// The padded centres, a feature at a time.
+/// The padded centres, stored by feature.
 type Columns = [Vec<f32>; FEATURES];
 
 /// How the number of clusters is chosen.
@@ -79,7 +84,7 @@ impl Clusters {
         };
         let mean = std::array::from_fn(|at| average(&|row| row[at]));
         let scale = std::array::from_fn(|at| match average(&|row| (row[at] - mean[at]).powi(2)) {
-            variance if variance > 1e-12 => variance.sqrt().recip(),
+            variance if variance > MIN_VARIANCE => variance.sqrt().recip(),
             _ => 0.0,
         });
         let rows: Vec<_> =
@@ -145,10 +150,11 @@ impl Clusters {
             .expect("there is a cluster")
     }
 
-    /// The centre-distance gate: for each shape, a row of weights for the clusters that sums to one.
-    /// Weights below `1 / (k · beta)` are cut to zero; `beta` is at least 1, so one always remains.
+    /// The centre-distance gate: for each prefix, a row of weights for the clusters that sums to
+    /// one. Weights below `1 / (k · beta)` are cut to zero; `beta` is at least 1, so one always
+    /// remains.
     pub fn gate(&self, structures: &[Structure], beta: f32, weights: &mut [f32]) {
-        let cut = (self.count() as f32 * beta).recip() * (1.0 - 1e-5);
+        let cut = (self.count() as f32 * beta).recip() * (1.0 - CUT_TOLERANCE);
         let (count, width) = (self.count(), self.centres[0].len());
         let mut padded = vec![0.0; width * structures.len().min(GATE_ROWS)];
         vectorised!({
@@ -222,7 +228,7 @@ impl Clusters {
     }
 }
 
-/// Rearranges centres that come a row each.
+/// Transposes and pads row-major centres.
 fn columns(centres: &[f32]) -> Columns {
     let padded = (centres.len() / FEATURES).next_multiple_of(LANES);
     std::array::from_fn(|at| {

@@ -38,12 +38,12 @@ pub struct Structure {
 }
 
 impl Structure {
-    /// The shape of a whole text.
+    /// The structure of a whole text.
     pub fn of(text: &[u8]) -> Self {
         text.iter().fold(Self::default(), |structure, &character| structure.then(character))
     }
 
-    /// The shape after one more character.
+    /// The structure after one more character.
     #[must_use]
     pub fn then(mut self, character: u8) -> Self {
         let (count, class) = match character {
@@ -66,7 +66,7 @@ impl Structure {
         self
     }
 
-    /// The same features, without what only a longer prefix would need.
+    /// The same without the current run, so that passwords with equal features compare equal.
     pub(super) fn finished(self) -> Self {
         Self { run: Default::default(), ..self }
     }

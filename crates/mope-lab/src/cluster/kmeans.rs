@@ -1,4 +1,4 @@
-//! Weighted k-means and the silhouette. Equal rows come once, with a weight, which makes both cheap.
+//! Weighted k-means and the silhouette. Duplicate points are merged into one with a weight.
 
 use mope_nn::vectorised;
 use rand::distr::Distribution;
@@ -60,7 +60,7 @@ pub struct Partition {
     pub labels: Vec<u32>,
 }
 
-/// For each point, the nearest of the centres offered so far.
+/// For each point, the nearest of the centres added so far.
 struct Nearest<'a> {
     points: &'a Points,
     labels: Vec<u32>,
@@ -79,7 +79,7 @@ impl<'a> Nearest<'a> {
         }
     }
 
-    fn offer(&mut self, label: u32, centre: &[f32]) {
+    fn add_centre(&mut self, label: u32, centre: &[f32]) {
         vectorised!({
             self.points.distances(centre, &mut self.scratch);
             for ((best, held), &distance) in
@@ -97,11 +97,11 @@ impl<'a> Nearest<'a> {
 pub fn partition(points: &Points, weights: &[f64], k: usize, seed: u64) -> Partition {
     let mut rng = rng(seed, "k-means", k as u64);
     let (mut nearest, mut centres) = (Nearest::new(points), Vec::new());
-    let mut odds = WeightedIndex::new(weights);
-    while let (Ok(choice), true) = (&odds, centres.len() < k) {
+    let mut distribution = WeightedIndex::new(weights);
+    while let (Ok(choice), true) = (&distribution, centres.len() < k) {
         centres.push(points.row(choice.sample(&mut rng)));
-        nearest.offer(centres.len() as u32 - 1, &centres[centres.len() - 1]);
-        odds = WeightedIndex::new(
+        nearest.add_centre(centres.len() as u32 - 1, &centres[centres.len() - 1]);
+        distribution = WeightedIndex::new(
             weights.iter().zip(&nearest.distances).map(|(w, &d)| w * f64::from(d * d)),
         );
     }
@@ -110,7 +110,7 @@ pub fn partition(points: &Points, weights: &[f64], k: usize, seed: u64) -> Parti
         centres = means(points, weights, &mut labels, centres.len());
         let mut nearest = Nearest::new(points);
         for (label, centre) in (0..).zip(&centres) {
-            nearest.offer(label, centre);
+            nearest.add_centre(label, centre);
         }
         if nearest.labels == labels || round == MAX_ROUNDS {
             break;
@@ -158,7 +158,7 @@ fn means(points: &Points, weights: &[f64], labels: &mut [u32], k: usize) -> Vec<
 pub fn silhouettes(points: &Points, weights: &[f64], partitions: &[Partition]) -> Vec<f64> {
     let sizes: Vec<_> =
         partitions.iter().map(|p| sizes(weights, &p.labels, p.centres.len())).collect();
-    let sample = thin(weights);
+    let sample = systematic_sample(weights);
     let scores: Vec<Vec<f64>> = sample
         .par_iter()
         .map(|&(point, weight)| {
@@ -186,8 +186,9 @@ pub fn silhouettes(points: &Points, weights: &[f64], partitions: &[Partition]) -
     (0..partitions.len()).map(|at| scores.iter().map(|row| row[at]).sum::<f64>() / total).collect()
 }
 
-/// Points with weights that stand for all of them, by systematic sampling.
-fn thin(weights: &[f64]) -> Vec<(usize, f64)> {
+/// A weighted sample of at most [`SILHOUETTE_ROWS`] points, with a probability in proportion to
+/// weight.
+fn systematic_sample(weights: &[f64]) -> Vec<(usize, f64)> {
     if weights.len() <= SILHOUETTE_ROWS {
         return weights.iter().copied().enumerate().collect();
     }

@@ -45,7 +45,8 @@ impl Difference {
     }
 }
 
-/// Accounts that one guesser rates higher (weak, medium, strong) than the other has shown them to be.
+/// Accounts that one guesser rates higher (weak, medium, strong) than the other has shown them to
+/// be.
 #[derive(Default, Serialize)]
 pub struct UnsafeErrors {
     /// Those overrated by the first.
@@ -85,7 +86,8 @@ impl Comparison {
 }
 
 fn difference(pairs: &[([f64; 2], u64)], first: &CurvePoint, second: &CurvePoint) -> Difference {
-    // Bonett and Price's extra account on each side keeps a few accounts from looking conclusive.
+    // Bonett and Price's adjusted Wald interval for paired shares: one is added to each discordant
+    // count.
     let (mut accounts, mut only) = (2.0, [1.0, 1.0]);
     for &(pair, count) in pairs {
         accounts += count as f64;

@@ -96,7 +96,8 @@ impl Evaluation<'_> {
         Ok(Report { excluded, ..Report::new(&guessers, &counts, OFFLINE_DECADES) })
     }
 
-    /// The test set less the passwords of the training lists, which are streamed since they may be huge.
+    /// The test set less the passwords of the training lists, which are streamed since they may be
+    /// huge.
     fn without_training(&self, test: &Corpus) -> Result<Corpus, Error> {
         let mut unseen: FxHashSet<_> = test.iter().map(|(password, _)| password).collect();
         let options =

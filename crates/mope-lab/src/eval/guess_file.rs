@@ -63,7 +63,8 @@ enum Columns {
 
 fn parse(lines: &[String], tested: &[&str]) -> Result<Numbers, Error> {
     let mut rows = delimited::numbered(lines).peekable();
-    // Titles may stand above a header. A line with a number is data, even if its password is "guess".
+    // Titles may stand above a header. A line with a number is data, even if its password is
+    // "guess".
     let header = (rows.clone().take(PREAMBLE_LINES))
         .map(|(_, line)| fields(line, delimiter_of(line)))
         .take_while(|fields| fields.iter().all(|field| field.trim().parse::<f64>().is_err()))

@@ -41,7 +41,7 @@ pub struct Guess {
     pub log10: f64,
     /// The standard error of `log10`, which is zero where the number is exact.
     pub error: f64,
-    /// The password's surprise, if the guesser has probabilities.
+    /// The password's negative log-likelihood, if the guesser has probabilities.
     pub bits: Option<f64>,
 }
 

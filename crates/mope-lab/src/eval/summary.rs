@@ -19,7 +19,8 @@ pub struct Summary {
     pub intervals: BTreeMap<u64, [f64; 2]>,
     /// The logarithm of the median guess number, unless half the accounts are never guessed.
     pub median_guesses_log10: Option<f64>,
-    /// The mean surprise of the passwords that it can guess, if it has probabilities.
+    /// The mean negative log-likelihood of the passwords that it can guess, if it has
+    /// probabilities.
     pub bits: Option<f64>,
     /// The share that it never guesses.
     pub never: f64,

@@ -20,6 +20,8 @@ const SEED: u64 = 1;
 const LISTED_MASKS: usize = 12;
 const MASKS_PER_CLUSTER: usize = 3;
 const LABELS: usize = 24;
+/// The width of the kernel in [`densest`], in the map's units.
+const BANDWIDTH: f64 = 5.0;
 
 /// A kind of mask, and the test for it.
 type Composition = (&'static str, fn(&str) -> bool);
@@ -35,8 +37,8 @@ const COMPOSITIONS: [Composition; 7] = [
     ("letters and digits mixed", |_| true),
 ];
 
-/// One self-contained page on a model that is called `name`. Only an offline model has figures; every
-/// page ends with the [description](describe).
+/// One self-contained page on a model that is called `name`. Only an offline model has figures;
+/// every page ends with the [description](describe).
 pub fn page(loaded: &Loaded, name: &str) -> String {
     let body = html! {
         @if let AnyModel::Offline(model) = &loaded.model { (figures(model)) }
@@ -151,11 +153,11 @@ pub fn state_map(model: &Model, passwords: &Corpus) -> Option<Picture> {
     ))
 }
 
-/// The point with the nearest neighbours. A mean could fall between two islands.
+/// The mode of a kernel density estimate. A mean could fall between two clumps.
 fn densest(points: &[[f64; 2]]) -> [f64; 2] {
-    let crowding = |[x, y]: [f64; 2]| -> f64 {
-        points.iter().map(|other| (5.0 + (other[0] - x).hypot(other[1] - y)).recip()).sum()
+    let density = |[x, y]: [f64; 2]| -> f64 {
+        points.iter().map(|other| (BANDWIDTH + (other[0] - x).hypot(other[1] - y)).recip()).sum()
     };
-    let scored = points.iter().map(|&point| (crowding(point), point));
+    let scored = points.iter().map(|&point| (density(point), point));
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a mask has a password").1
 }

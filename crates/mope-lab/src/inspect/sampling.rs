@@ -1,4 +1,4 @@
-//! What a model's passwords look like, told in masks so that no password is shown.
+//! Samples from a model, summarised as masks and a t-SNE map so that no password is shown.
 
 use bhtsne::tSNE;
 use rand::Rng;
@@ -9,6 +9,9 @@ use crate::offline::{Corpus, Guesser, search};
 use crate::train::{Silent, rng};
 
 const PERPLEXITY: f64 = 30.0;
+const MIN_PERPLEXITY: f64 = 2.0;
+/// The range of the starting coordinates.
+const INITIAL_SPREAD: f64 = 1e-4;
 const EPOCHS: usize = 600;
 /// Barnes and Hut's trade of accuracy for speed, at its usual value.
 const THETA: f64 = 0.5;
@@ -47,12 +50,13 @@ pub fn state_map(network: &Network, passwords: &[&str], seed: u64) -> Option<Vec
     // The method needs three times the perplexity in neighbours.
     let perplexity = PERPLEXITY.min((passwords.len() / 4) as f64);
     let states = network.frozen().last_states(passwords);
-    if perplexity < 2.0 || !states.iter().all(|value| value.is_finite()) {
+    if perplexity < MIN_PERPLEXITY || !states.iter().all(|value| value.is_finite()) {
         return None;
     }
     let rows: Vec<_> = states.chunks_exact(network.sizes().lstm).collect();
     let mut rng = rng(seed, "map", 0);
-    let start: Vec<_> = (0..2 * rows.len()).map(|_| rng.random_range(-1e-4..1e-4)).collect();
+    let start: Vec<_> =
+        (0..2 * rows.len()).map(|_| rng.random_range(-INITIAL_SPREAD..INITIAL_SPREAD)).collect();
     // In `f32` the affinities of a far-off state underflow, and its point drifts away.
     let places = tSNE::<f64, &[f32], 2>::new(&rows)
         .perplexity(perplexity)
@@ -63,7 +67,7 @@ pub fn state_map(network: &Network, passwords: &[&str], seed: u64) -> Option<Vec
     Some(places.as_chunks().0.to_vec())
 }
 
-/// An LSTM's width is a multiple of 16, and so many running sums let the compiler vectorise.
+/// An LSTM's width is a multiple of 16, and that many accumulators let the compiler vectorise.
 fn distance(a: &[f32], b: &[f32]) -> f32 {
     let mut sums = [0.0_f32; 16];
     for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Kind;
+use super::recipe::scaled_epochs;
 use super::train::finish;
 use crate::offline::corpus::Corpus;
 use crate::offline::model::{Body, Model};
@@ -11,6 +12,12 @@ use crate::offline::network::{
 };
 use crate::offline::search::DEFAULT_DRAWS;
 use crate::train::{Decay, Error, Run, Schedule};
+
+/// A small student's [`scaled_epochs`].
+const EPOCH_SCALE: f64 = 12_000.0;
+const MAX_EPOCHS: u32 = 60;
+/// A fresh student's epochs of pre-training for each epoch of distillation.
+const PRETRAINING_RATIO: u32 = 8;
 
 /// Where a student starts.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -25,13 +32,13 @@ pub enum Start {
 /// How to distil.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Distillation {
-    /// The student before it meets the teacher.
+    /// The student's initial weights.
     pub start: Start,
     /// It weighs a password by its count to this power.
     pub exponent: f64,
     /// Regularisation.
     pub dropouts: DropoutRates,
-    /// Its schedule under the teacher.
+    /// The schedule of distillation.
     pub schedule: Schedule,
     /// The share of the soft loss.
     pub alpha: f32,
@@ -60,7 +67,7 @@ impl Distillation {
 
     /// A student of these sizes for the meter, from a list of this many distinct passwords.
     pub fn small(sizes: Sizes, distinct: usize) -> Self {
-        let epochs = (12_000.0 / (distinct as f64).sqrt()).round().clamp(2.0, 60.0) as u32;
+        let epochs = scaled_epochs(EPOCH_SCALE, MAX_EPOCHS, distinct);
         let linear_decay = |epochs, rate| Schedule {
             run: 8,
             decay: Decay::Linear,
@@ -80,15 +87,15 @@ impl Distillation {
         .with_epochs(epochs)
     }
 
-    /// The same with this many epochs. A fresh student has them alone, and then an eighth as many
-    /// under the teacher.
+    /// The same with this many epochs. A fresh student is pre-trained for that many, and then
+    /// distilled for an eighth as many.
     #[must_use]
     pub fn with_epochs(mut self, epochs: u32) -> Self {
         self.schedule.epochs = match &mut self.start {
             Start::Base => epochs,
-            Start::Fresh(_, alone) => {
-                alone.epochs = epochs;
-                epochs.div_ceil(8)
+            Start::Fresh(_, pretraining) => {
+                pretraining.epochs = epochs;
+                epochs.div_ceil(PRETRAINING_RATIO)
             }
         };
         self

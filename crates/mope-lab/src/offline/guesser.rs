@@ -1,6 +1,6 @@
 //! What every offline model offers: the distribution of the next token after a prefix.
 //!
-//! Scoring, sampling and enumeration are walks over the tree of prefixes, written once against
+//! Scoring, sampling and enumeration are searches of the prefix tree, written once against
 //! these two traits.
 
 /// One edge in the tree of prefixes.
@@ -12,12 +12,12 @@ pub struct Step {
     pub token: u8,
 }
 
-/// A model of passwords that works a character at a time.
+/// An autoregressive model of passwords, with one token for each character.
 pub trait Guesser: Send + Sync {
     /// The longest password that it guesses. The probability of longer ones is lost.
     fn max_length(&self) -> usize;
 
-    /// How many prefixes it likes in a batch.
+    /// Its preferred batch size.
     fn batch_rows(&self) -> usize {
         256
     }
@@ -26,10 +26,10 @@ pub trait Guesser: Send + Sync {
     fn root(&self) -> Box<dyn Prefixes<'_> + '_>;
 }
 
-/// A batch of prefixes of one length, with what the model has to remember about each.
+/// A batch of prefixes of one length, with the model's state for each.
 pub trait Prefixes<'model>: Send + Sync {
-    /// For each prefix, the probabilities of the [`TOKENS`](mope_core::alphabet::TOKENS) next tokens,
-    /// which sum to one, or are all zero where the model cannot reach the prefix.
+    /// For each prefix, the probabilities of the [`TOKENS`](mope_core::alphabet::TOKENS) next
+    /// tokens, which sum to one, or are all zero where the model cannot reach the prefix.
     fn next(&self) -> &[f32];
 
     /// The batch with a row for each step. Steps come in the order of their parents.

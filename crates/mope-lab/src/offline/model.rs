@@ -24,7 +24,7 @@ pub enum Body {
 }
 
 impl Body {
-    /// It, as a guesser.
+    /// The model as a [`Guesser`].
     pub fn guesser(&self) -> &dyn Guesser {
         match self {
             Self::Network(network) => &**network,
@@ -89,7 +89,7 @@ impl Model {
     /// What an error calls this kind of file.
     pub(crate) const WANTED: &str = "a model from `mope train offline`";
 
-    /// It, as a guesser.
+    /// The model as a [`Guesser`].
     pub fn guesser(&self) -> &dyn Guesser {
         self.body.guesser()
     }

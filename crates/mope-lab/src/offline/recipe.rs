@@ -8,6 +8,19 @@ use crate::offline::network::{DropoutRates, Sizes, TrainedLayers};
 use crate::offline::search::DEFAULT_DRAWS;
 use crate::train::{Decay, Schedule};
 
+/// The silhouette at which the paper stops adding clusters, and its gate's β (section IV-A).
+const PAPER_SILHOUETTE: f64 = 0.7;
+const PAPER_BETA: f32 = 10.0;
+/// The default's [`scaled_epochs`].
+const EPOCH_SCALE: f64 = 4_500.0;
+const MAX_EPOCHS: u32 = 30;
+const MIN_EPOCHS: u32 = 2;
+
+/// `scale` over the root of the number of distinct passwords, within limits.
+pub(super) fn scaled_epochs(scale: f64, max: u32, distinct: usize) -> u32 {
+    ((scale / (distinct as f64).sqrt()).round() as u32).clamp(MIN_EPOCHS, max)
+}
+
 /// Which gate a mixture gets.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,11 +46,11 @@ pub struct Recipe {
     pub dropouts: DropoutRates,
     /// The base model's schedule.
     pub pretraining: Schedule,
-    /// Whether the base model stops when held-out accounts stop getting likelier.
+    /// Whether the base model stops early, by its loss on held-out accounts.
     pub stop_early: bool,
     /// The choice of the number of experts.
     pub clustering: Clustering,
-    /// Which of an expert's weights are its own.
+    /// Which layers are fine-tuned for each expert.
     pub experts: TrainedLayers,
     /// Each expert's schedule.
     pub tuning: Schedule,
@@ -57,18 +70,18 @@ impl Recipe {
             dropouts: DropoutRates { output: 0.15, recurrent: 0.0 },
             pretraining: Schedule { run: 4, ..Schedule::constant(30, 128, 1e-3) },
             stop_early: false,
-            clustering: Clustering::paper(0.7),
+            clustering: Clustering::paper(PAPER_SILHOUETTE),
             experts: TrainedLayers::Whole,
             // The paper's batch is 128 prefixes, which about 16 whole passwords have.
             tuning: Schedule::constant(1, 16, 1e-3),
-            gating: Gating::Distance(10.0),
+            gating: Gating::Distance(PAPER_BETA),
             draws: DEFAULT_DRAWS,
         }
     }
 
     /// The best that we have measured, for a list of this many distinct passwords.
     pub fn best(distinct: usize) -> Self {
-        let epochs = (4_500.0 / (distinct as f64).sqrt()).round().clamp(2.0, 30.0) as u32;
+        let epochs = scaled_epochs(EPOCH_SCALE, MAX_EPOCHS, distinct);
         let linear_decay = |schedule| Schedule { decay: Decay::Linear, ..schedule };
         Self {
             exponent: 0.5,

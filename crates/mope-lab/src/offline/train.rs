@@ -18,7 +18,8 @@ const MAX_HELD_OUT: u64 = 10_000;
 /// The most accounts that [`holdout_bits`] scores.
 const MAX_CHECKED: u64 = 50_000;
 
-/// Trains a model of any kind but [`Kind::Student`] on the [usable](Corpus::usable) part of a corpus.
+/// Trains a model of any kind but [`Kind::Student`] on the [usable](Corpus::usable) part of a
+/// corpus.
 pub fn train(run: &Run, kind: Kind, recipe: &Recipe, corpus: &Corpus) -> Result<Model, Error> {
     let corpus = &*corpus.usable(recipe.max_length)?;
     let body = match kind {
@@ -48,7 +49,7 @@ pub fn train(run: &Run, kind: Kind, recipe: &Recipe, corpus: &Corpus) -> Result<
     finish(run, kind, body, recipe.draws, corpus, recipe)
 }
 
-/// Gives a trained body its guess numbers and the record of its origin.
+/// Completes a model: estimates its guess curve, and records how it was made.
 pub fn finish(
     run: &Run,
     kind: Kind,

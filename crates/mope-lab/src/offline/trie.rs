@@ -1,4 +1,4 @@
-//! A tree of byte strings in level order, which every counting model is stored as.
+//! A trie of byte strings in breadth-first order. Every count-based model is stored as one.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -7,6 +7,8 @@ use mope_core::file::{Error, ModelFile, Writer};
 
 /// The node of the empty string.
 pub const ROOT: usize = 0;
+/// The most that the probabilities under a node of a file may sum to, allowing for rounding.
+const MAX_TOTAL: f64 = 1.001;
 
 /// Weighted strings, waiting to be counted. No byte is 255, so a node's children fit in a byte.
 #[derive(Default)]
@@ -45,8 +47,8 @@ impl TrieBuilder {
     /// The tree whose value at each node is the weight of the keys that pass through it.
     pub fn count(mut self) -> Trie {
         let mut trie = Trie { labels: vec![0], values: vec![0.0], first_child: Vec::new() };
-        let mut waiting = VecDeque::from([(0..self.spans.len(), 0)]);
-        while let Some((range, depth)) = waiting.pop_front() {
+        let mut queue = VecDeque::from([(0..self.spans.len(), 0)]);
+        while let Some((range, depth)) = queue.pop_front() {
             trie.first_child.push(trie.labels.len() as u32);
             let label =
                 |span: &Span| (depth < span.length).then(|| self.text[span.start + depth as usize]);
@@ -58,7 +60,7 @@ impl TrieBuilder {
                     let weight: f64 = group.iter().map(|span| f64::from(span.weight)).sum();
                     trie.labels.push(label);
                     trie.values.push(weight as f32);
-                    waiting.push_back((start..start + group.len(), depth + 1));
+                    queue.push_back((start..start + group.len(), depth + 1));
                 }
                 start += group.len();
             }
@@ -144,13 +146,13 @@ impl Trie {
             first_child.push(end.filter(|_| has_parent).ok_or_else(|| Error::malformed(prefix))?);
         }
         let trie = Self { labels, values, first_child };
-        let sound = |depth: usize, node: usize| {
+        let valid = |depth: usize, node: usize| {
             trie.labels[trie.children(node)].is_sorted_by(|a, b| a < b)
                 && trie.edges(node).all(|(label, value)| allowed(depth + 1, label) && value >= 0.0)
-                && trie.total(node) <= 1.001
+                && trie.total(node) <= MAX_TOTAL
         };
         let whole = trie.first_child[trie.len()] as usize == trie.len()
-            && trie.levels().enumerate().all(|(depth, mut level)| level.all(|n| sound(depth, n)));
+            && trie.levels().enumerate().all(|(depth, mut level)| level.all(|n| valid(depth, n)));
         if whole { Ok(trie) } else { Err(Error::malformed(prefix)) }
     }
 }

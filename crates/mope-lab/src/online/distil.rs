@@ -16,12 +16,16 @@ use crate::train::{Error, Run, Schedule, rng};
 
 /// The curve has a rank for each whole number of bits below this.
 const BITS: usize = 96;
-/// Paths are drawn with their probabilities raised to each of these powers in turn. The model's own
-/// draws would hardly ever reach the rare paths, whose ranks decide the scores from 2 up.
-const POWERS: [f32; 3] = [1.0, 0.6, 0.3];
-/// The curve is the rank that this share of old passwords falls below. Under a half, it errs on the
-/// side of calling a tweak weak.
+/// The inverse temperatures of the importance sampler's proposals, which are used in turn. The
+/// model's own draws would hardly ever reach the rare paths, whose ranks decide the scores from 2
+/// up.
+const INVERSE_TEMPERATURES: [f32; 3] = [1.0, 0.6, 0.3];
+/// The stored rank is this quantile over old passwords. Being below the median, it errs on the side
+/// of calling a tweak weak.
 const QUANTILE: f64 = 0.25;
+/// Ranks are calibrated on one old password for this many pairs, up to a limit.
+const PAIRS_PER_PASSWORD: usize = 20;
+const MAX_PASSWORDS: usize = 200;
 
 /// How to distil.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -42,7 +46,7 @@ impl Distillation {
         Self {
             sizes: CursorSizes { embedding: 32, lstm: 64, dense: 128 },
             schedule: recipe::linear_decay(8, 1e-2, pairs),
-            passwords: (pairs as usize / 20).clamp(1, 200),
+            passwords: (pairs as usize / PAIRS_PER_PASSWORD).clamp(1, MAX_PASSWORDS),
             draws: 900,
         }
     }
@@ -53,8 +57,8 @@ impl Distillation {
 pub struct Teacher<'a>(&'a cursor::Network);
 
 impl<'a> Teacher<'a> {
-    /// The network that a default mixture's experts share. Other models choose among other things
-    /// than the student does, so their probabilities cannot be its targets.
+    /// The network that a default mixture's experts share. Other models have another output
+    /// vocabulary than the student, so their probabilities cannot be its targets.
     pub fn of(model: &'a Model) -> Option<Self> {
         match &model.mixture()?.experts {
             Experts::Heads(network, _) => Some(Self(network)),
@@ -121,14 +125,14 @@ fn calibrate(
 struct Sample {
     hypothesis: Hypothesis,
     row: usize,
-    /// Which of the [`POWERS`] it is drawn under.
+    /// Which of the [`INVERSE_TEMPERATURES`] it is drawn under.
     power: usize,
     /// Its probability so far under each. The first is the model's own.
-    probabilities: [f64; POWERS.len()],
+    probabilities: [f64; INVERSE_TEMPERATURES.len()],
 }
 
 /// For one old password, the rank of a path at each number of bits: two, for the old password and
-/// the path itself, plus the number of likelier paths, estimated by importance sampling.
+/// the path itself, plus the number of likelier paths, estimated by multiple importance sampling.
 pub(super) fn ranks_by_bits(
     decoder: &mut dyn Decoder,
     draws: usize,
@@ -137,8 +141,8 @@ pub(super) fn ranks_by_bits(
     let start = |draw: usize| Sample {
         hypothesis: Hypothesis::default(),
         row: 0,
-        power: draw % POWERS.len(),
-        probabilities: [1.0; POWERS.len()],
+        power: draw % INVERSE_TEMPERATURES.len(),
+        probabilities: [1.0; INVERSE_TEMPERATURES.len()],
     };
     let (mut samples, mut rows, mut ranks) =
         (Vec::from_iter((0..draws).map(start)), 1, [2.0; BITS]);
@@ -147,11 +151,12 @@ pub(super) fn ranks_by_bits(
         let choices = all.len() / rows;
         samples.retain_mut(|sample| {
             let row = &all[sample.row * choices..][..choices];
-            let raised = POWERS.map(|power| Vec::from_iter(row.iter().map(|p| p.powf(power))));
-            let Ok(odds) = WeightedIndex::new(&raised[sample.power]) else { return false };
-            let choice = odds.sample(rng);
-            for (probability, odds) in sample.probabilities.iter_mut().zip(&raised) {
-                *probability *= f64::from(odds[choice] / odds.iter().sum::<f32>());
+            let tempered =
+                INVERSE_TEMPERATURES.map(|power| Vec::from_iter(row.iter().map(|p| p.powf(power))));
+            let Ok(weights) = WeightedIndex::new(&tempered[sample.power]) else { return false };
+            let choice = weights.sample(rng);
+            for (probability, weights) in sample.probabilities.iter_mut().zip(&tempered) {
+                *probability *= f64::from(weights[choice] / weights.iter().sum::<f32>());
             }
             match decoder.follow(&sample.hypothesis, choice) {
                 Some(Extension::Open(hypothesis, token)) => {
@@ -161,7 +166,7 @@ pub(super) fn ranks_by_bits(
                     return true;
                 }
                 Some(Extension::Finished(_)) => {
-                    let paths = POWERS.len() as f64
+                    let paths = INVERSE_TEMPERATURES.len() as f64
                         / (draws as f64 * sample.probabilities.iter().sum::<f64>());
                     let rarer =
                         ranks.iter_mut().skip((-sample.probabilities[0].log2()).ceil() as usize);

@@ -6,24 +6,27 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::MAX_LENGTH;
-use super::search::{Guesser, Search};
+use super::search::{BEAM_GUESSES, BEAM_PER_GUESS, Guesser, Search};
 
 /// The most guesses for one password. An online attacker gets far fewer.
 pub const MAX_GUESSES: usize = 10_000;
 
-/// Guess number `n` tends to have about this probability over `n`, so the first floor often does.
+/// Guess `n` tends to have about this probability divided by `n`, so one search is often enough.
 const FIRST_FLOOR: f32 = 0.012;
 const LOWEST_FLOOR: f32 = 1e-24;
-/// Of a password that is too long, this many characters of the start stay in view, and the end.
-const HEAD: usize = 8;
-const FIRST_STAND_IN: u8 = 0x80;
-const MIDDLE: u8 = 0xff;
+/// The bounds of the factor that lowers the floor after a search has found too few.
+const MAX_FLOOR_FACTOR: f32 = 0.5;
+const MIN_FLOOR_FACTOR: f32 = 0.02;
+/// A password that is too long keeps this many characters of its start, and the rest from its end.
+const KEPT_PREFIX: usize = 8;
+const FIRST_PLACEHOLDER: u8 = 0x80;
+const ELISION: u8 = 0xff;
 
-/// A password as a model reads it, with a byte of its own for each character outside the alphabet,
-/// and one for the middle of a long password.
+/// A password as a model reads it, with a placeholder byte for each character outside the
+/// alphabet, and one for the elided middle of a long password.
 struct ModelInput<'a> {
     bytes: Vec<u8>,
-    stand_ins: FxHashMap<u8, &'a str>,
+    placeholders: FxHashMap<u8, &'a str>,
 }
 
 impl<'a> ModelInput<'a> {
@@ -31,33 +34,34 @@ impl<'a> ModelInput<'a> {
         let start = |(at, _): (usize, char)| at;
         let mut cuts: Vec<_> = password.char_indices().map(start).chain([password.len()]).collect();
         if cuts.len() > MAX_LENGTH + 1 {
-            cuts.drain(HEAD + 1..cuts.len() - (MAX_LENGTH - HEAD));
+            cuts.drain(KEPT_PREFIX + 1..cuts.len() - (MAX_LENGTH - KEPT_PREFIX));
         }
-        let mut stand_ins = FxHashMap::default();
+        let mut placeholders = FxHashMap::default();
         let byte = |(place, cut): (u8, &[usize])| {
             let part = &password[cut[0]..cut[1]];
-            let stand_in = match part.as_bytes() {
+            let placeholder = match part.as_bytes() {
                 &[character] if alphabet::covers(&[character]) => return character,
-                _ if part.chars().nth(1).is_some() => MIDDLE,
-                _ => FIRST_STAND_IN + place,
+                _ if part.chars().nth(1).is_some() => ELISION,
+                _ => FIRST_PLACEHOLDER + place,
             };
-            stand_ins.insert(stand_in, part);
-            stand_in
+            placeholders.insert(placeholder, part);
+            placeholder
         };
         let bytes = (0..).zip(cuts.windows(2)).map(byte).collect();
-        Self { bytes, stand_ins }
+        Self { bytes, placeholders }
     }
 
-    /// A candidate in full, unless it has lost the middle, which is more than one edit.
+    /// A candidate with its placeholders expanded, unless it drops the elision, which is many
+    /// edits.
     fn restore(&self, candidate: &[u8]) -> Option<String> {
         let mut text = String::new();
         for byte in candidate {
-            match self.stand_ins.get(byte) {
+            match self.placeholders.get(byte) {
                 Some(part) => text.push_str(part),
                 None => text.push(char::from(*byte)),
             }
         }
-        (candidate.contains(&MIDDLE) == self.bytes.contains(&MIDDLE)).then_some(text)
+        (candidate.contains(&ELISION) == self.bytes.contains(&ELISION)).then_some(text)
     }
 }
 
@@ -66,7 +70,7 @@ pub fn guesses(model: &dyn Guesser, old: &str, count: usize) -> Vec<String> {
     let (input, count) = (ModelInput::new(old), count.min(MAX_GUESSES));
     let mut floor = FIRST_FLOOR / count.max(1) as f32;
     loop {
-        let mut search = Search::new(&input.bytes, floor, 2 * count.max(1_000));
+        let mut search = Search::new(&input.bytes, floor, BEAM_PER_GUESS * count.max(BEAM_GUESSES));
         model.propose(&mut search);
         let mut found: Vec<_> = search.found.into_iter().collect();
         found.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
@@ -77,7 +81,8 @@ pub fn guesses(model: &dyn Guesser, old: &str, count: usize) -> Vec<String> {
         if listed.len() == count || !search.pruned || floor < LOWEST_FLOOR {
             return listed;
         }
-        floor *= (0.5 * (listed.len() as f32 / count as f32).powi(2)).max(0.02);
+        floor *=
+            (MAX_FLOOR_FACTOR * (listed.len() as f32 / count as f32).powi(2)).max(MIN_FLOOR_FACTOR);
     }
 }
 
@@ -99,7 +104,8 @@ pub fn ranks(model: &dyn Guesser, pairs: &[(String, String)], budget: usize) -> 
     ranks
 }
 
-/// Whether two passwords are more than four edits apart, so that no model proposes one for the other.
+/// Whether two passwords are more than four edits apart, so that no model proposes one for the
+/// other.
 pub fn too_distant(old: &str, new: &str) -> bool {
     let [old, new] = [old, new].map(|text| Vec::from_iter(text.chars()));
     path::shortest(&old, &new, MAX_EDITS).is_none()

@@ -2,11 +2,8 @@
 
 use super::baselines::pass2path;
 use super::cursor;
-use super::search::{Guesser, Search};
+use super::search::{BEAM_GUESSES, BEAM_PER_GUESS, Guesser, Search};
 use crate::cluster::{Clusters, Structure};
-
-/// The paper's beam is for 1,000 guesses, for which [`guesses`](super::guesses) allows this width.
-const WIDTH_FOR_A_THOUSAND: usize = 2_000;
 
 /// The base model, and then an expert for each cluster.
 pub(super) enum Experts {
@@ -39,7 +36,7 @@ impl Mixture {
         SingleExpert(&self.experts, cluster.map_or(0, |cluster| cluster + 1))
     }
 
-    /// The members that the gate keeps for a password, with their weights.
+    /// The experts that the gate keeps for a password, with their weights.
     pub(super) fn gate(&self, old: &[u8]) -> Vec<(usize, f32)> {
         let mut weights = vec![0.0; self.clusters.count()];
         self.clusters.gate(&[Structure::of(old)], self.beta, &mut weights);
@@ -54,7 +51,8 @@ impl Experts {
                 network.propose(weighted.iter().map(|&(at, weight)| (&heads[at], weight)), search);
             }
             Self::Networks(networks, beam) => {
-                let width = beam.saturating_mul(search.width) / WIDTH_FOR_A_THOUSAND;
+                // `beam` is for the paper's budget, and grows in proportion beyond it.
+                let width = beam.saturating_mul(search.width) / (BEAM_PER_GUESS * BEAM_GUESSES);
                 for &(at, weight) in weighted {
                     // The beam alone bounds this search, as in the paper.
                     let mut own = Search::new(search.old, 0.0, width);

@@ -1,7 +1,8 @@
-//! Online guessing (the paper's section III-C2): the new passwords that an old one is likely to become.
+//! Online guessing (the paper's section III-C2): the new passwords that an old one is likely to
+//! become.
 //!
-//! Inside this module a password is bytes of printable ASCII. Any other byte stands for something
-//! that a model can keep or remove but not write.
+//! Inside this module a password is bytes of printable ASCII. Any other byte is a placeholder for
+//! text that a model can keep or delete but not insert.
 
 mod baselines;
 mod cursor;

@@ -16,6 +16,8 @@ const MIN_PAIRS: usize = 20;
 const HELD_OUT_OF: u64 = 40;
 /// Fewer held-out pairs than this would say little.
 const MIN_HELD_OUT: usize = 100;
+/// Nothing is held out unless this many times as many pairs remain.
+const MIN_TRAINING_RATIO: usize = 4;
 
 /// An old password, the new one, and the path between them.
 ///
@@ -140,7 +142,7 @@ impl Pairs {
         let (held_out, rest) =
             self.0.iter().cloned().partition(|pair| stem_hash(pair).is_multiple_of(HELD_OUT_OF));
         let (held_out, rest) = (Self(held_out), Self(rest));
-        match (MIN_HELD_OUT..rest.0.len() / 4).contains(&held_out.0.len()) {
+        match (MIN_HELD_OUT..rest.0.len() / MIN_TRAINING_RATIO).contains(&held_out.0.len()) {
             true => (held_out, rest),
             false => (Self::default(), self.clone()),
         }

@@ -8,6 +8,18 @@ use crate::train::{Decay, Schedule};
 
 /// The paper's β for the online gate.
 const BETA: f32 = 2.5;
+/// The silhouette at which the paper stops adding clusters.
+const SILHOUETTE: f64 = 0.5;
+/// No beam in a file is wider, which bounds what a damaged one can ask for.
+const MAX_BEAM: usize = 10_000;
+/// The default epochs are for this many pairs, and scale with the ratio to this power.
+const REFERENCE_PAIRS: f64 = 1e5;
+const EPOCH_EXPONENT: f64 = 0.3;
+const MAX_EPOCH_FACTOR: f64 = 4.0;
+/// A small file gets smaller batches, so that an epoch has about this many.
+const MIN_STEPS_PER_EPOCH: u64 = 50;
+const MIN_BATCH: u64 = 16;
+const MAX_BATCH: u64 = 256;
 
 /// What kind of network a model is, and how large.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -45,7 +57,7 @@ impl Architecture {
     pub(super) fn is_valid(self) -> bool {
         match self {
             Self::Cursor(sizes) => sizes.are_valid(),
-            Self::Edits { sizes, beam } => sizes.are_valid() && (1..=10_000).contains(&beam),
+            Self::Edits { sizes, beam } => sizes.are_valid() && (1..=MAX_BEAM).contains(&beam),
             Self::Pass2path(sizes) => sizes.are_valid(),
             Self::Passbert(sizes) => sizes.are_valid(),
             Self::Targuess => true,
@@ -71,7 +83,7 @@ pub struct Recipe {
     pub architecture: Architecture,
     /// The schedule of the network, or of a mixture's base model.
     pub schedule: Schedule,
-    /// The share of activations that is dropped.
+    /// The dropout rate.
     pub dropout: f32,
     /// Whether some stems are held out, to report their loss after each epoch.
     pub hold_out: bool,
@@ -100,7 +112,7 @@ impl Recipe {
             hold_out: false,
             masking: Schedule::constant(5, 128, 1e-4),
             experts: ExpertSettings {
-                clustering: Clustering::paper(0.5),
+                clustering: Clustering::paper(SILHOUETTE),
                 tuning: Schedule::constant(10, 128, 1e-4),
                 beta: BETA,
             },
@@ -136,7 +148,7 @@ impl Recipe {
             hold_out: true,
             masking: linear_decay(1, 3e-3, pairs),
             experts: ExpertSettings {
-                clustering: Clustering { candidates: vec![8, 12, 16], threshold: 0.5 },
+                clustering: Clustering { candidates: vec![8, 12, 16], threshold: SILHOUETTE },
                 tuning: Schedule { epochs: 1, ..tuning },
                 beta: BETA,
             },
@@ -146,9 +158,9 @@ impl Recipe {
 
 /// A decaying schedule of about `epochs` for 100,000 pairs: more for fewer, and fewer for more.
 pub(super) fn linear_decay(epochs: u32, rate: f32, pairs: u64) -> Schedule {
-    let scale = (1e5 / pairs.max(1) as f64).powf(0.3).min(4.0);
+    let scale = (REFERENCE_PAIRS / pairs.max(1) as f64).powf(EPOCH_EXPONENT).min(MAX_EPOCH_FACTOR);
     let epochs = (f64::from(epochs) * scale).round().max(1.0) as u32;
-    let batch = (pairs / 50).clamp(16, 256) as u32;
+    let batch = (pairs / MIN_STEPS_PER_EPOCH).clamp(MIN_BATCH, MAX_BATCH) as u32;
     Schedule {
         run: 4,
         decay: Decay::Linear,

@@ -1,13 +1,18 @@
-//! Finding a model's likeliest candidates.
+//! Beam search and branch-and-bound for a model's likeliest candidates.
 //!
-//! Every search takes a floor, and follows no path that is less likely. The caller lowers it until
+//! Every search takes a probability floor, and prunes any path below it. The caller lowers it until
 //! there are enough candidates, which costs far less than keeping a wide beam full of paths that
 //! cannot make the list.
 
 use mope_core::tweak::path::{self, Edit, MAX_EDITS};
 use rustc_hash::FxHashMap;
 
-/// Products stop after this many texts for each path that a beam could keep. Only a model whose
+/// The beam's width for each guess that is wanted.
+pub(super) const BEAM_PER_GUESS: usize = 2;
+/// The beam is never narrower than for this many guesses, which is the paper's budget.
+pub(super) const BEAM_GUESSES: usize = 1_000;
+/// [`Search::product`] stops after this many texts for each path that a beam could keep.
+/// Only a model whose
 /// choices are all about as likely gets there, or one whose texts are nearly all too distant.
 const TEXTS_PER_PATH: usize = 100;
 
@@ -33,11 +38,11 @@ pub struct Search<'a> {
     /// Whether a lower floor could find more.
     pub(super) pruned: bool,
     pub(super) found: FxHashMap<Vec<u8>, f64>,
-    /// The texts that products have made.
+    /// The texts that [`product`](Self::product) has made.
     filled: usize,
 }
 
-/// An unfinished path.
+/// An unfinished edit path in the beam.
 #[derive(Clone, Default)]
 pub(super) struct Hypothesis {
     pub edits: Vec<Edit<u8>>,
@@ -146,9 +151,10 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Every way to fill independent slots, with their probabilities times `scale`.
+    /// The Cartesian product of independent slots, with probabilities times `scale`, by
+    /// branch-and-bound.
     pub(super) fn product(&mut self, slots: &[&Slot], scale: f32) {
-        // The most that the slots from each one on can give.
+        // An upper bound on the probability of the slots from each one on.
         let mut best = vec![1.0; slots.len() + 1];
         for (at, slot) in slots.iter().enumerate().rev() {
             best[at] = best[at + 1] * slot.first().map_or(0.0, |option| option.1);
@@ -175,7 +181,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Keeps the likeliest `width`, and returns a probability that none below can beat.
+/// Keeps the likeliest `width`, and returns the probability of the best one dropped.
 fn keep_best(children: &mut Vec<(f32, Step)>, width: usize) -> f32 {
     if children.len() <= width {
         return 0.0;

@@ -1,6 +1,6 @@
 //! Stacked LSTMs over tokens: the encoder or the decoder of either edit network.
 
-use mope_nn::device::every_row;
+use mope_nn::device::all_rows;
 use mope_nn::{
     Device, Dropout, Embedding, FrozenDense, Layout, Lstm, LstmTrace, Matrix, PackedLstm,
     PrefixBatch, State, Targets,
@@ -33,7 +33,7 @@ impl LstmSizes {
     }
 }
 
-/// Sequences of tokens, merged where they start alike.
+/// A batch of token sequences, with shared prefixes merged.
 #[derive(Default)]
 pub(super) struct PrefixTree {
     prefix_batch: PrefixBatch,
@@ -90,10 +90,11 @@ impl PrefixTree {
     }
 }
 
-/// An embedding under LSTMs.
+/// An embedding followed by LSTM layers.
 #[derive(Clone)]
 pub(super) struct StackedLstm {
-    /// A token is a number in mixed radix, and its vector is the sum of one for each digit.
+    /// A factored embedding: a token is a mixed-radix number, and its vector is the sum of its
+    /// digits'.
     embeddings: Vec<Embedding>,
     lstms: Vec<Lstm>,
 }
@@ -162,7 +163,7 @@ impl StackedLstm {
 
     /// What each token adds to the first LSTM's gates.
     pub fn table(&self, device: &dyn Device, weights: &Matrix) -> Matrix {
-        let tokens = every_row(self.embeddings.iter().map(|it| it.vectors.rows).product());
+        let tokens = all_rows(self.embeddings.iter().map(|it| it.vectors.rows).product());
         self.first().input.forward(device, weights, self.embed(device, weights, &tokens).view())
     }
 
@@ -189,7 +190,7 @@ impl StackedLstm {
                 ),
                 Some(below) => (
                     device.copy(below.lstm.state.h.view()),
-                    every_row(tree.len()),
+                    all_rows(tree.len()),
                     shard.masks.mask(),
                 ),
             };
@@ -250,7 +251,7 @@ impl StackedLstm {
     }
 }
 
-/// A [`StackedLstm`] that no longer learns.
+/// A [`StackedLstm`] with its weights packed for inference.
 pub(super) struct FrozenStackedLstm {
     table: Matrix,
     /// Of the layers above the first.
@@ -291,7 +292,7 @@ impl FrozenStackedLstm {
         let mut states = vec![run(0, &self.table, tokens)];
         for (below, input) in self.inputs.iter().enumerate() {
             let gates = input.forward(device, states[below].h.view());
-            states.push(run(below + 1, &gates, &every_row(tokens.len())));
+            states.push(run(below + 1, &gates, &all_rows(tokens.len())));
         }
         states
     }

@@ -24,8 +24,8 @@ const ARCHITECTURES: [Architecture; 5] = [
     Architecture::Targuess,
 ];
 
-/// Invented habits: a word gets `!` or a capital, and a last `7` becomes `8` or goes.
-fn habits() -> Pairs {
+/// Made-up changes: a word gets `!` or a capital, and a last `7` becomes `8` or goes.
+fn synthetic_pairs() -> Pairs {
     let mut texts = Vec::new();
     for (start, end) in "bcdfgh".chars().flat_map(|a| ["ill", "ank", "ost", "ump"].map(|b| (a, b)))
     {
@@ -68,9 +68,9 @@ fn what_cannot_be_learned_is_counted() {
 }
 
 #[test]
-fn every_kind_learns_the_habits_and_survives_its_file() {
+fn every_kind_learns_the_changes_and_survives_its_file() {
     for architecture in ARCHITECTURES {
-        let model = trained(architecture, &habits());
+        let model = trained(architecture, &synthetic_pairs());
         let bytes = model.to_bytes();
         let reopened = Model::read(&ModelFile::parse(&bytes).unwrap(), &Cpu).unwrap();
         assert!(reopened.to_bytes() == bytes);
@@ -171,8 +171,8 @@ fn a_wide_beam_agrees_with_exhaustive_search() {
 }
 
 #[test]
-fn each_gradient_is_the_slope_of_its_loss() {
-    let (pairs, run) = (habits().sample(12, 1), Run::quiet(1));
+fn each_gradient_matches_finite_differences() {
+    let (pairs, run) = (synthetic_pairs().sample(12, 1), Run::quiet(1));
     let trainer = Trainer {
         run: &run,
         name: "test",
@@ -199,12 +199,12 @@ fn each_gradient_is_the_slope_of_its_loss() {
             (bits * std::f64::consts::LN_2, Cpu.download(optimizer.moments()[0].view()))
         };
         let start = layout.initial(1);
-        let tenth = evaluate(&start).1;
+        let moment = evaluate(&start).1;
         for (name, param) in layout.params() {
-            let norm = tenth[param.span()].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+            let norm = moment[param.span()].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
             let [up, down] = [4e-3, -4e-3].map(|distance| {
                 let mut weights = start.clone();
-                param.span().for_each(|at| weights[at] += distance * tenth[at] / norm);
+                param.span().for_each(|at| weights[at] += distance * moment[at] / norm);
                 evaluate(&weights).0
             });
             let (slope, expected) = ((up - down) / 8e-3, 10.0 * f64::from(norm));
@@ -218,7 +218,7 @@ fn each_gradient_is_the_slope_of_its_loss() {
 
 #[test]
 fn a_student_follows_its_teacher_and_its_ranks_count_paths() {
-    let (pairs, teacher) = (habits(), trained(ARCHITECTURES[0], &habits()));
+    let (pairs, teacher) = (synthetic_pairs(), trained(ARCHITECTURES[0], &synthetic_pairs()));
     let mut recipe = distil::Distillation { sizes: CURSOR, ..distil::Distillation::small(20) };
     recipe.schedule.rate = 0.03;
     let bytes =

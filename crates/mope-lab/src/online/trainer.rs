@@ -8,7 +8,7 @@ use rand::Rng;
 use super::{Pair, Pairs};
 use crate::train::{Batches, Error, Objective, Run, Schedule, fit, rng};
 
-/// A part of a batch has at least this many pairs; a smaller one would mostly move weights.
+/// A [`Shard`] has at least this many pairs. A smaller one would be bound by reading the weights.
 const MIN_SHARD: usize = 32;
 const VALIDATION_SHARD: usize = 256;
 
@@ -40,7 +40,7 @@ pub(super) struct Shard<'a> {
     pub masks: DropoutMasks,
 }
 
-/// Adds a part's gradient, and returns its share of the cross-entropy in nats.
+/// Adds a shard's gradient, and returns its share of the cross-entropy in nats.
 pub(super) type Backward<'a> = dyn Fn(Shard, &mut Matrix) -> f64 + Sync + 'a;
 
 /// How to train a network, and on what.
@@ -124,7 +124,7 @@ impl Objective for PairObjective<'_> {
         let bits = shards.map(|shard| (self.backward)(shard, &mut unused)).sum::<f64>() / LN_2;
         let epoch = optimizer.steps() / self.steps_per_epoch();
         run.progress.note(&format!("Epoch {epoch}: {bits:.3} bits on held-out pairs"));
-        // Never a reason to stop: under a falling rate the loss wanders, and drops most at the end.
+        // No early stopping: under linear decay the loss is noisy, and falls most at the end.
         None
     }
 }

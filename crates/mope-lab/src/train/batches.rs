@@ -1,8 +1,8 @@
-//! Random batches of weighted examples, made of short runs of neighbours.
+//! Minibatches of weighted examples, by block shuffling.
 //!
-//! Neighbours in a sorted list share prefixes, and a shared prefix is computed once. So the accounts
-//! are laid end to end, cut into runs, and the runs are shuffled. A popular password is cut into
-//! many runs, which keeps it from swamping one batch.
+//! Neighbours in a sorted list share prefixes, and a shared prefix is computed once. So the sorted
+//! accounts are cut into short blocks, called runs, and the runs are shuffled. A popular password
+//! spans many runs, so it does not dominate one batch.
 
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -11,7 +11,7 @@ use super::{Schedule, rng};
 
 /// The batches of every epoch.
 pub struct Batches {
-    /// Where each example's weight ends.
+    /// The cumulative weight after each example.
     ends: Vec<f64>,
     run: f64,
     steps: u64,

@@ -1,4 +1,4 @@
-//! The loop over steps.
+//! The training loop: a learning-rate schedule, early stopping and checkpoints.
 
 use mope_nn::{Optimizer, OptimizerSettings};
 use serde::Serialize;
@@ -17,18 +17,18 @@ const PATIENCE: f32 = 3.0;
 pub enum Decay {
     /// It does not.
     Constant,
-    /// It rises briefly, then falls in a line to zero.
+    /// A short warm-up, and then linear decay to zero.
     Linear,
 }
 
-/// How long and how fast a network learns.
+/// Epochs, batch size and learning rate.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Schedule {
     /// Passes over the data.
     pub epochs: u32,
     /// Accounts in a batch.
     pub batch: u32,
-    /// Accounts in each run of neighbours; see [`Batches`](super::Batches).
+    /// Consecutive accounts that are shuffled as one block; see [`Batches`](super::Batches).
     pub run: u32,
     /// The highest learning rate.
     pub rate: f32,
@@ -64,13 +64,14 @@ impl Schedule {
     }
 }
 
-/// A model with its data.
+/// A loss to minimise: a model with its data.
 pub trait Objective {
     /// The number of batches in an epoch.
     fn steps_per_epoch(&self) -> u64;
 
-    /// Learns from the batch with this number, counted over all epochs, and returns its loss in
-    /// bits an example. It must depend on nothing but its arguments, so that a run can resume.
+    /// Takes one optimiser step on the batch with this number, counted over all epochs, and returns
+    /// its loss in bits per example. It must depend on nothing but its arguments, so that a run can
+    /// resume.
     fn step(
         &mut self,
         step: u64,
@@ -96,14 +97,14 @@ pub fn fit(
     let epoch = objective.steps_per_epoch();
     let steps = epoch * u64::from(schedule.epochs);
     // The best weights so far, and their validation loss and epoch.
-    let (mut best, mut record) = (Vec::new(), vec![f32::MAX, 0.0]);
+    let (mut best, mut best_score) = (Vec::new(), vec![f32::MAX, 0.0]);
     let mut optimizer = Optimizer::new(run.device, start);
     if let Some(stage) = run.checkpoint.and_then(|checkpoint| checkpoint.stage(name)) {
         run.progress.skip(stage.steps);
         match &stage.vectors[..] {
             [weights, first, second, kept, score] => {
                 optimizer = Optimizer::resume(run.device, weights, [first, second], stage.steps);
-                (best, record) = (kept.clone(), score.clone());
+                (best, best_score) = (kept.clone(), score.clone());
             }
             finished => return Ok(finished.concat()),
         }
@@ -120,17 +121,17 @@ pub fn fit(
             && let Some(loss) = objective.validate(&optimizer)
         {
             let epochs = ((step + 1) / epoch) as f32;
-            if (loss as f32) < record[0] {
-                (best, record) = (download(optimizer.weights()), vec![loss as f32, epochs]);
-            } else if epochs >= record[1] + PATIENCE {
-                run.progress.note(&format!("Stopped early, keeping epoch {}", record[1]));
+            if (loss as f32) < best_score[0] {
+                (best, best_score) = (download(optimizer.weights()), vec![loss as f32, epochs]);
+            } else if epochs >= best_score[1] + PATIENCE {
+                run.progress.note(&format!("Stopped early, keeping epoch {}", best_score[1]));
                 break;
             }
         }
         if let Some(checkpoint) = run.checkpoint.filter(|checkpoint| checkpoint.is_due()) {
             let [first, second] = optimizer.moments();
             let mut vectors = [optimizer.weights(), first, second].map(download).to_vec();
-            vectors.extend([best.clone(), record.clone()]);
+            vectors.extend([best.clone(), best_score.clone()]);
             run.device.status()?;
             checkpoint.record(name, Stage { steps: step + 1, vectors })?;
         }

@@ -45,7 +45,7 @@ pub trait Progress: Sync {
     /// A stage of `total` units starts, and the one before it has ended.
     fn begin(&self, stage: &str, total: u64);
 
-    /// More units are done, with the loss on them in bits an example if there is one.
+    /// More units are done, with the loss on them in bits per example if there is one.
     fn advance(&self, units: u64, loss: Option<f64>);
 
     /// Units were done by an earlier run, so they say nothing about the speed.

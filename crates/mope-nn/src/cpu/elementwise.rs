@@ -5,6 +5,9 @@ use rten_simd::{Isa, SimdOp};
 use crate::Dropout;
 use crate::device::AdamStep;
 
+/// Adam's moments are flushed to zero below this.
+const FLUSH_BELOW: f32 = 1e-30;
+
 struct Loop<F>(F);
 
 impl<F: FnOnce()> SimdOp for Loop<F> {
@@ -58,7 +61,7 @@ pub fn adam(
     step: AdamStep,
 ) {
     // The moments of an unused weight decay into subnormal numbers, which many CPUs handle slowly.
-    let flush = |value: f32| if value.abs() < 1e-30 { 0.0 } else { value };
+    let flush = |value: f32| if value.abs() < FLUSH_BELOW { 0.0 } else { value };
     let AdamStep { betas, rate, epsilon, shrink } = step;
     for (((weight, first), second), gradient) in
         weights.iter_mut().zip(first).zip(second).zip(gradient)

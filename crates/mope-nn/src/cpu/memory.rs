@@ -1,4 +1,5 @@
-//! Aligned buffers that are recycled, so that a training loop stops allocating after its first steps.
+//! Aligned buffers that are recycled, so that a training loop stops allocating after its first
+//! steps.
 
 use std::cell::RefCell;
 

@@ -68,8 +68,8 @@ impl Device for Cpu {
         Box::new(memory::take(matrix.into_storage().get_mut()))
     }
 
-    fn pack(&self, factor: Operand) -> Packed {
-        product::pack(factor)
+    fn pack(&self, operand: Operand) -> Packed {
+        product::pack(operand)
     }
 
     fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {

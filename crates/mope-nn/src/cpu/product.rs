@@ -26,15 +26,15 @@ pub fn kernel_name() -> String {
     GEMM.with(|gemm| gemm.kernel_name().to_owned())
 }
 
-pub fn pack(factor: Operand) -> Packed {
-    let float = || Prepared::Float(GEMM.with(|gemm| gemm.prepack_b(tensor(factor))));
-    Packed(Storage::new(in_fixed_point(factor).unwrap_or_else(float)))
+pub fn pack(operand: Operand) -> Packed {
+    let float = || Prepared::Float(GEMM.with(|gemm| gemm.prepack_b(tensor(operand))));
+    Packed(Storage::new(in_fixed_point(operand).unwrap_or_else(float)))
 }
 
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 fn in_fixed_point(right: Operand) -> Option<Prepared> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(kernel) = Kernel::detect().filter(|_| fixed::suits(right)) {
+    if let Some(kernel) = Kernel::detect().filter(|_| fixed::is_worthwhile(right)) {
         return Some(Prepared::Fixed(kernel, Vectors::right(right)));
     }
     None
@@ -44,12 +44,12 @@ pub fn multiply(out: ViewMut, left: Operand, right: RightOperand, addend: Addend
     let converted;
     let prepared = match right {
         RightOperand::Packed(packed) => packed.0.get(),
-        RightOperand::Unpacked(factor) => match in_fixed_point(factor) {
+        RightOperand::Unpacked(operand) => match in_fixed_point(operand) {
             Some(prepared) => {
                 converted = prepared;
                 &converted
             }
-            None => return in_floats(out, left, GemmInputB::Unpacked(tensor(factor)), addend),
+            None => return in_floats(out, left, GemmInputB::Unpacked(tensor(operand)), addend),
         },
     };
     match prepared {
@@ -68,11 +68,11 @@ fn in_floats(out: ViewMut, left: Operand, right: GemmInputB<f32>, addend: Addend
         Addend::Output => GemmOptions { beta: 1.0, ..Default::default() },
     };
     GEMM.with(|gemm| gemm.gemm(write(out), GemmInputA::Unpacked(tensor(left)), right, options))
-        .expect("the factors' shapes agree");
+        .expect("the operands' shapes agree");
 }
 
-fn tensor(factor: Operand<'_>) -> NdTensorView<'_, f32, 2> {
-    match factor {
+fn tensor(operand: Operand<'_>) -> NdTensorView<'_, f32, 2> {
+    match operand {
         Operand::Plain(view) => NdTensorView::from_data([view.rows(), view.cols()], read(view)),
         Operand::Transposed(view) => tensor(Operand::Plain(view)).transposed(),
     }

@@ -8,7 +8,7 @@ use super::memory::{read, write};
 use crate::{SoftTargets, Targets, ViewMut};
 
 /// The most lanes that a SIMD vector has.
-const MOST_LANES: usize = 16;
+const MAX_LANES: usize = 16;
 
 /// Replaces each row of `cols` values in the host's memory by its softmax.
 pub fn softmax(values: &mut [f32], cols: usize) {
@@ -21,26 +21,26 @@ pub fn softmax(values: &mut [f32], cols: usize) {
 fn softmax_row<I: Isa>(isa: I, row: &mut [f32]) {
     let (ops, lanes) = (isa.f32(), isa.f32().len());
     let (body, rest) = row.split_at_mut(row.len() - row.len() % lanes);
-    let mut padded = [f32::MIN; MOST_LANES];
+    let mut padded = [f32::MIN; MAX_LANES];
     if !rest.is_empty() {
         padded[..rest.len()].copy_from_slice(rest);
     }
-    let mut most = ops.load(&padded);
+    let mut max = ops.load(&padded);
     for chunk in body.chunks_exact(lanes) {
-        most = ops.max(most, ops.load(chunk));
+        max = ops.max(max, ops.load(chunk));
     }
-    let mut highest = [f32::MIN; MOST_LANES];
-    ops.store(most, &mut highest);
-    let most = ops.splat(highest[..lanes].iter().fold(f32::MIN, |a, &b| if b > a { b } else { a }));
+    let mut highest = [f32::MIN; MAX_LANES];
+    ops.store(max, &mut highest);
+    let max = ops.splat(highest[..lanes].iter().fold(f32::MIN, |a, &b| if b > a { b } else { a }));
 
     let mut sum = ops.zero();
     for chunk in body.chunks_exact_mut(lanes) {
-        let power = Exp::apply(isa, ops.sub(ops.load(chunk), most));
+        let power = Exp::apply(isa, ops.sub(ops.load(chunk), max));
         sum = ops.add(sum, power);
         ops.store(power, chunk);
     }
     if !rest.is_empty() {
-        let power = Exp::apply(isa, ops.sub(ops.load(&padded), most));
+        let power = Exp::apply(isa, ops.sub(ops.load(&padded), max));
         sum = ops.add(sum, power);
         ops.store(power, &mut padded);
     }
@@ -85,17 +85,17 @@ impl SimdOp for Loss<'_> {
         let cols = logits.cols();
         let hard = teacher.map_or(1.0, |teacher| 1.0 - teacher.alpha);
         let soft_cols = if teacher.is_some() { cols } else { 0 };
-        let (mut ours, mut theirs) = (vec![0.0; soft_cols], vec![0.0; soft_cols]);
+        let (mut student_row, mut teacher_row) = (vec![0.0; soft_cols], vec![0.0; soft_cols]);
         let mut loss = 0.0;
         for (index, (row, labels)) in
             write(logits).chunks_exact_mut(cols).zip(targets.rows()).enumerate()
         {
             let total: f32 = labels.iter().map(|(_, weight)| weight).sum();
             if let Some(teacher) = teacher {
-                soften(isa, &mut ours, row, teacher.temperature);
-                soften(
+                softmax_at_temperature(isa, &mut student_row, row, teacher.temperature);
+                softmax_at_temperature(
                     isa,
-                    &mut theirs,
+                    &mut teacher_row,
                     &read(teacher.logits)[index * cols..],
                     teacher.temperature,
                 );
@@ -112,8 +112,10 @@ impl SimdOp for Loss<'_> {
             }
             if let Some(teacher) = teacher {
                 let soft = total * teacher.alpha * teacher.temperature;
-                for (value, (ours, theirs)) in row.iter_mut().zip(ours.iter().zip(&theirs)) {
-                    *value += soft * (ours - theirs);
+                for (value, (student_row, teacher_row)) in
+                    row.iter_mut().zip(student_row.iter().zip(&teacher_row))
+                {
+                    *value += soft * (student_row - teacher_row);
                 }
             }
         }
@@ -122,7 +124,7 @@ impl SimdOp for Loss<'_> {
 }
 
 #[inline(always)]
-fn soften<I: Isa>(isa: I, out: &mut [f32], logits: &[f32], temperature: f32) {
+fn softmax_at_temperature<I: Isa>(isa: I, out: &mut [f32], logits: &[f32], temperature: f32) {
     for (out, logit) in out.iter_mut().zip(logits) {
         *out = logit / temperature;
     }

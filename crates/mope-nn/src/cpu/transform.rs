@@ -1,4 +1,5 @@
-//! Layer normalisation, GELU and attention. A backward pass recomputes what it needs from the input.
+//! Layer normalisation, GELU and attention. A backward pass recomputes what it needs from the
+//! input.
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
@@ -8,9 +9,9 @@ use rten_vecmath::{Erf, Exp, Gelu};
 use super::memory::{read, write};
 use crate::{Transform, View, ViewMut, vectorised};
 
-/// Sums kept apart in a dot product, so that the compiler may vectorise it.
+/// Independent accumulators in a dot product, so that the compiler may vectorise it.
 const LANES: usize = 8;
-/// Elements that GELU's slope is taken of at a time.
+/// Elements in one pass of GELU's backward step.
 const CHUNK: usize = 512;
 
 pub fn forward(transform: Transform, out: ViewMut, input: View) {
@@ -51,18 +52,18 @@ pub fn backward(transform: Transform, d_input: ViewMut, input: View, d_output: V
     match transform {
         Transform::LayerNorm => vectorised!({
             let rows = input.chunks_exact(cols).zip(d_output.chunks_exact(cols));
-            for (slopes, (row, d_row)) in d_input.chunks_exact_mut(cols).zip(rows) {
-                let scale = normalise(slopes, row);
-                let (mean, along) = (mean(d_row), dot(slopes, d_row) / cols as f32);
-                for (slope, d) in slopes.iter_mut().zip(d_row) {
-                    *slope = scale * (d - mean - *slope * along);
+            for (d_inputs, (row, d_row)) in d_input.chunks_exact_mut(cols).zip(rows) {
+                let scale = normalise(d_inputs, row);
+                let (mean, along) = (mean(d_row), dot(d_inputs, d_row) / cols as f32);
+                for (d_input, d) in d_inputs.iter_mut().zip(d_row) {
+                    *d_input = scale * (d - mean - *d_input * along);
                 }
             }
         }),
         Transform::Gelu => vectorised!({
             let chunks = input.chunks(CHUNK).zip(d_output.chunks(CHUNK));
-            for (slopes, (values, d_values)) in d_input.chunks_mut(CHUNK).zip(chunks) {
-                gelu_backward(slopes, values, d_values);
+            for (d_inputs, (values, d_values)) in d_input.chunks_mut(CHUNK).zip(chunks) {
+                gelu_backward(d_inputs, values, d_values);
             }
         }),
         Transform::Attention { heads, lengths } => vectorised!({
@@ -100,18 +101,19 @@ fn normalise(out: &mut [f32], row: &[f32]) -> f32 {
     scale
 }
 
-/// The slope of `x · Φ(x)` is `Φ(x) + x · φ(x)`.
+/// The derivative of `x · Φ(x)` is `Φ(x) + x · φ(x)`.
 #[inline(always)]
-fn gelu_backward(slopes: &mut [f32], values: &[f32], d_values: &[f32]) {
+fn gelu_backward(d_inputs: &mut [f32], values: &[f32], d_values: &[f32]) {
     const DENSITY_AT_ZERO: f32 = FRAC_2_SQRT_PI * FRAC_1_SQRT_2 / 2.0;
-    let bells = &mut [0.0; CHUNK][..values.len()];
-    for ((slope, bell), x) in slopes.iter_mut().zip(bells.iter_mut()).zip(values) {
-        (*slope, *bell) = (x * FRAC_1_SQRT_2, -0.5 * x * x);
+    let densities = &mut [0.0; CHUNK][..values.len()];
+    for ((d_input, density), x) in d_inputs.iter_mut().zip(densities.iter_mut()).zip(values) {
+        (*d_input, *density) = (x * FRAC_1_SQRT_2, -0.5 * x * x);
     }
-    Erf {}.map_mut(slopes);
-    Exp {}.map_mut(bells);
-    for (((slope, bell), x), d) in slopes.iter_mut().zip(bells).zip(values).zip(d_values) {
-        *slope = d * (0.5 + 0.5 * *slope + x * *bell * DENSITY_AT_ZERO);
+    Erf {}.map_mut(d_inputs);
+    Exp {}.map_mut(densities);
+    for (((d_input, density), x), d) in d_inputs.iter_mut().zip(densities).zip(values).zip(d_values)
+    {
+        *d_input = d * (0.5 + 0.5 * *d_input + x * *density * DENSITY_AT_ZERO);
     }
 }
 

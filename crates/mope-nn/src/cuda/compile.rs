@@ -1,8 +1,8 @@
 //! Compiles `kernels.cu` with NVRTC.
 //!
-//! The result is machine code for one architecture. PTX would carry NVRTC's version, and a driver that
-//! is older than NVRTC rejects it; a cubin runs on any driver of the same major version. cudarc's safe
-//! interface returns only PTX.
+//! The result is machine code for one architecture. PTX would carry NVRTC's version, and a driver
+//! that is older than NVRTC rejects it; a cubin runs on any driver of the same major version.
+//! cudarc's safe interface returns only PTX.
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString};

@@ -23,7 +23,8 @@ const BLOCK: usize = 256;
 
 pub type Result<T = ()> = std::result::Result<T, DeviceError>;
 
-/// What a [`Storage`](crate::Storage) holds: nothing if the device had already failed, and then no kernel runs.
+/// What a [`Storage`](crate::Storage) holds: nothing if the device had already failed, and then no
+/// kernel runs.
 pub type Memory = Option<CudaSlice<f32>>;
 
 impl From<DriverError> for DeviceError {
@@ -159,7 +160,7 @@ impl Gpu {
 
     /// `out = beta · out + left × right`.
     pub fn multiply(&self, out: ViewMut, left: Operand, right: Operand, beta: f32) -> Result {
-        let describe = |factor| match factor {
+        let describe = |operand| match operand {
             Operand::Plain(view) => (view, CUBLAS_OP_N, view.rows(), view.cols()),
             Operand::Transposed(view) => (view, CUBLAS_OP_T, view.cols(), view.rows()),
         };

@@ -27,7 +27,7 @@ pub struct Cuda {
     gpu: Mutex<gpu::Result<Gpu>>,
 }
 
-/// A right factor needs no rearranging, only a copy that outlives its source.
+/// A right operand needs no packing, only a copy that outlives its source.
 struct PackedOperand {
     matrix: Matrix,
     transposed: bool,
@@ -137,21 +137,21 @@ impl Device for Cuda {
         values
     }
 
-    fn pack(&self, factor: Operand) -> Packed {
-        let (Operand::Plain(view) | Operand::Transposed(view)) = factor;
+    fn pack(&self, operand: Operand) -> Packed {
+        let (Operand::Plain(view) | Operand::Transposed(view)) = operand;
         let mut matrix = self.scratch(view.rows(), view.cols());
         self.attempt(|gpu| {
             Ok(gpu.stream.memcpy_dtod(&read(view), &mut write(matrix.view_mut()))?)
         });
         Packed(Storage::new(PackedOperand {
             matrix,
-            transposed: matches!(factor, Operand::Transposed(_)),
+            transposed: matches!(operand, Operand::Transposed(_)),
         }))
     }
 
     fn multiply(&self, mut out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
         let right = match right {
-            RightOperand::Unpacked(factor) => factor,
+            RightOperand::Unpacked(operand) => operand,
             RightOperand::Packed(packed) => match packed.0.get() {
                 PackedOperand { matrix, transposed: false } => Operand::Plain(matrix.view()),
                 PackedOperand { matrix, transposed: true } => Operand::Transposed(matrix.view()),

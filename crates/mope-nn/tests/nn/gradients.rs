@@ -1,8 +1,8 @@
-//! One model with every layer: an embedding, two stacked LSTMs over a branching forest that start
-//! from a learned state, dropout, and two dense layers. Its twin is plain `f64` code, so finite
-//! differences are accurate.
+//! One model with every layer: an embedding, two stacked LSTMs over a branching batch that start
+//! from a learned state, dropout, and two dense layers. Its reference is plain `f64` code, so
+//! finite differences are accurate.
 
-use mope_nn::device::every_row;
+use mope_nn::device::all_rows;
 use mope_nn::{
     Dense, Device, Dropout, Embedding, Init, Layout, Lstm, PackedLstm, Param, PrefixBatch,
     SoftTargets, State, Targets,
@@ -71,7 +71,7 @@ impl Model {
             let packed = PackedLstm::trainable(device, weights.part(lstm.recurrent));
             let gates = lstm.input.forward(device, &weights, input.view());
             let trace =
-                packed.forward(device, &self.prefix_batch, &start, gates.view(), &every_row(8));
+                packed.forward(device, &self.prefix_batch, &start, gates.view(), &all_rows(8));
             let below = std::mem::replace(&mut input, device.copy(trace.state.h.view()));
             layers.push((lstm, packed, below, trace));
         }

@@ -1,4 +1,4 @@
-//! Every kernel against a plain twin, and every gradient against finite differences.
+//! Every kernel against a reference in `f64`, and every gradient against finite differences.
 
 mod gradients;
 mod kernels;

@@ -1,4 +1,4 @@
-//! A two-block transformer against its plain `f64` twin: the output, and every slope.
+//! A two-block transformer against a reference in `f64`: the output, and every gradient.
 
 use mope_nn::{Dense, Device, Dropout, Init, Layout, Param, Transform, Transformer};
 
@@ -60,10 +60,10 @@ fn plain(model: &Transformer, input: Param, weights: &[f64]) -> Vec<f64> {
     };
     let mut stream = weights[input.span()].to_vec();
     for (index, sublayer) in model.sublayers.iter().enumerate() {
-        let opened = dense(sublayer.open, &normalise(&stream));
+        let opened = dense(sublayer.input, &normalise(&stream));
         let inner =
             if index % 2 == 0 { attend(&opened) } else { opened.into_iter().map(gelu).collect() };
-        for (at, (x, change)) in stream.iter_mut().zip(dense(sublayer.close, &inner)).enumerate() {
+        for (at, (x, change)) in stream.iter_mut().zip(dense(sublayer.output, &inner)).enumerate() {
             *x += change * f64::from(mask().factor(at as u32));
         }
     }

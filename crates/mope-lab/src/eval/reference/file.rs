@@ -14,7 +14,8 @@ const GUESSES_SUFFIXES: [&str; 2] = ["_guess_number", "_guesses"];
 const SCORE_SUFFIX: &str = "_score";
 const SCORES: [u8; 5] = [0, 1, 2, 3, 4];
 
-/// A reference file, a column at a time. There is no `Debug`, so that a password cannot reach a log.
+/// A reference file, a column at a time. There is no `Debug`, so that a password cannot reach a
+/// log.
 #[derive(Default)]
 pub struct Reference {
     pub passwords: Vec<String>,

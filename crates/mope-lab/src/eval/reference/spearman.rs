@@ -1,6 +1,7 @@
 //! Weighted Spearman correlation, the measure of Golla and Dürmuth (CCS 2018).
 
-/// The weighted Pearson correlation of two columns' weighted mid-ranks, unless a column is constant.
+/// The weighted Pearson correlation of two columns' weighted mid-ranks, unless a column is
+/// constant.
 pub fn weighted_spearman(x: &[f64], y: &[f64], weights: &[f64]) -> Option<f64> {
     let (x, y) = (centred_ranks(x, weights)?, centred_ranks(y, weights)?);
     let dot = |a: &[f64], b: &[f64]| -> f64 {

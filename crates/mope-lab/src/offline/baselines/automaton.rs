@@ -1,4 +1,4 @@
-//! Batches of prefixes for a model that remembers one node of a tree.
+//! Batches of prefixes for a finite-state model.
 
 use mope_core::alphabet::TOKENS;
 
@@ -7,7 +7,7 @@ use crate::offline::guesser::{Prefixes, Step};
 /// The probabilities of the next tokens.
 pub type Row = [f32; TOKENS];
 
-/// A model whose whole memory of a prefix is one small value.
+/// A weighted deterministic automaton: the next token depends on the prefix only through its state.
 pub trait Automaton: Sync {
     type State: Copy + Send + Sync;
 

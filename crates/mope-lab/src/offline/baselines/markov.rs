@@ -1,9 +1,9 @@
-//! Character n-gram models.
+//! Interpolated character n-gram models.
 //!
-//! The tree holds every n-gram up to the model's order, with one [`END`] before each password and
-//! one after. A node's value is the probability that its context gives its last token outright.
-//! What a context does not give out goes to the context one token shorter, and in the end to all
-//! tokens alike. Additive and Kneser-Ney smoothing differ only in those values.
+//! A trie holds every n-gram up to the model's order, with one [`END`] before each password and one
+//! after. A node's value is the discounted probability of its last token given the others. The
+//! remaining mass backs off to the context that is one token shorter, and finally to the uniform
+//! distribution. Additive and Kneser-Ney smoothing differ only in those values.
 
 use mope_core::alphabet::{END, TOKENS, token};
 use mope_core::file::{Error, ModelFile, Writer};
@@ -14,8 +14,10 @@ use crate::offline::corpus::Corpus;
 use crate::offline::guesser::{Guesser, Prefixes};
 use crate::offline::trie::{ROOT, Trie, TrieBuilder};
 
-/// A context with this many continuations has its whole row worked out once.
+/// A context with this many continuations has its distribution precomputed.
 const DENSE_CONTEXT: usize = 12;
+/// Keeps rounding from leaving an unseen token no probability.
+const MIN_BACKOFF_MASS: f64 = 1e-9;
 
 /// Predicts a character from the few before it. It gives every password some probability.
 pub struct Markov {
@@ -36,7 +38,7 @@ struct Context {
 
 impl Markov {
     /// The paper's baseline: n-grams of `order` tokens, so a context of `order - 1`, with additive
-    /// smoothing. The constant is the one under which left-out n-grams are likeliest.
+    /// smoothing. The constant is the one with the best leave-one-out likelihood.
     pub fn fit(corpus: &Corpus, max_length: usize, order: usize) -> Self {
         let mut grams = count(corpus, max_length, order, 1.0);
         let backoff = suffix_links(&grams);
@@ -69,8 +71,7 @@ impl Markov {
 
     fn new(max_length: usize, grams: Trie, backoff: &[u32]) -> Self {
         let context = |(node, &backoff)| {
-            // Rounding must not take away the chance of an unseen token.
-            let backoff_mass = (1.0 - grams.total(node)).max(1e-9) as f32;
+            let backoff_mass = (1.0 - grams.total(node)).max(MIN_BACKOFF_MASS) as f32;
             Context { backoff, backoff_mass, dense_row: None }
         };
         let contexts = backoff.iter().enumerate().map(context).collect();

@@ -1,4 +1,4 @@
-//! Guessers that count instead of learning: the paper's baselines, and experts for a mixture.
+//! Count-based guessers: the paper's baselines, and experts for a mixture.
 //!
 //! Each `fit` skips passwords that are too long or outside the alphabet. Each `write` puts tensors
 //! whose names start with the given prefix. A prefix that a model cannot reach has a row of zeros.

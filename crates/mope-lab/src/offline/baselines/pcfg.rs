@@ -1,9 +1,9 @@
 //! Weir's probabilistic grammar (Weir et al. 2009), read a character at a time.
 //!
 //! A password's probability is that of its structure (`L4 D2 S1`) times, for each run, that of its
-//! lower-case text and that of its case mask, given the run's class and length. Runs are maximal, so
-//! a prefix leaves open only how long its last run will be. Keeping one weighted reading for each
-//! such length gives the exact probability of the next character.
+//! lower-case text and that of its case mask, given the run's class and length. Runs are maximal,
+//! so a prefix leaves open only how long its last run will be. The forward algorithm, with one
+//! weighted parse for each such length, gives the exact probability of the next character.
 
 use mope_core::alphabet::{END, TOKENS, character, token};
 use mope_core::file::{Error, ModelFile, Writer};
@@ -36,11 +36,12 @@ pub struct Pcfg {
     texts: Trie,
     /// A slot, then 1 for each capital and 0 for anything else.
     masks: Trie,
-    /// For each node of `structures`, the token that follows once its runs are complete.
+    /// For each node of `structures`, the distribution of the next token once its runs are
+    /// complete.
     first_tokens: Vec<Row>,
 }
 
-/// One way to read a prefix: a place in each tree, and its probability given the prefix.
+/// One parse of a prefix: a node of each trie, and its probability given the prefix.
 #[derive(Clone, Copy)]
 struct Parse {
     structure: usize,
@@ -116,7 +117,7 @@ impl Pcfg {
         row
     }
 
-    /// The reading just before the first character of this structure's last run.
+    /// The parse just before the first character of this structure's last run.
     fn open(&self, structure: usize, weight: f32) -> Option<Parse> {
         let slot = self.structures.labels[structure];
         Some(Parse {
@@ -128,7 +129,7 @@ impl Pcfg {
         })
     }
 
-    /// Adds the characters that could continue a reading's run.
+    /// Adds the characters that could continue a parse's run.
     fn add_run(&self, parse: Parse, row: &mut Row) {
         for (capital, case_share) in self.masks.edges(parse.mask) {
             let weight = parse.weight * case_share;
@@ -163,7 +164,7 @@ impl Pcfg {
         (weight > 0.0).then_some(Parse { text, mask, missing, weight, ..parse })
     }
 
-    /// Appends the readings of a prefix that is one character longer.
+    /// Appends the parses of a prefix that is one character longer.
     fn advance(&self, parses: &[Parse], next: u8, longer: &mut Vec<Parse>) {
         let start = longer.len();
         for &parse in parses {
@@ -186,7 +187,7 @@ impl Pcfg {
 struct Batch<'model> {
     model: &'model Pcfg,
     parses: Vec<Parse>,
-    /// Where each row's readings start, and where the last row's end.
+    /// Where each row's parses start, and where the last row's end.
     bounds: Vec<usize>,
     rows: Vec<Row>,
 }

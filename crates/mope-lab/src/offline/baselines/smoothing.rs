@@ -1,9 +1,17 @@
-//! Turns the counts in a tree of n-grams into the probabilities that each context gives outright.
+//! Additive and Kneser-Ney smoothing: from the counts in a trie of n-grams to discounted
+//! probabilities.
 
 use mope_core::alphabet::TOKENS;
 use rustc_hash::FxHashMap;
 
 use crate::offline::trie::{ROOT, Trie};
+
+/// The grid of additive constants, which runs down from 1.
+const CONSTANT_DECADES: i32 = 3;
+const CONSTANTS_PER_DECADE: i32 = 8;
+/// The bounds of a discount, as shares of its count. The estimates are poor on a tiny corpus.
+const MIN_DISCOUNT: f64 = 0.3;
+const MAX_DISCOUNT: f64 = 0.99;
 
 /// For each n-gram, the number of different tokens seen before it. That is zero for the longest
 /// n-grams and for those that start a password.
@@ -45,13 +53,13 @@ fn best_constant(grams: &Trie) -> f64 {
         seen.map(|(&count, times)| times * count as f64 * (count as f64 - 1.0 + added).ln()).sum()
     };
     let likelihood = |constant| sum(&counts, constant) - sum(&totals, TOKENS as f64 * constant);
-    (0..=24)
-        .map(|step| 10_f64.powf(-f64::from(step) / 8.0))
+    (0..=CONSTANT_DECADES * CONSTANTS_PER_DECADE)
+        .map(|step| 10_f64.powf(-f64::from(step) / f64::from(CONSTANTS_PER_DECADE)))
         .max_by(|&a, &b| likelihood(a).total_cmp(&likelihood(b)))
         .expect("there are constants to try")
 }
 
-/// Discounts each count, having replaced those of the shorter n-grams by their predecessors.
+/// Modified Kneser-Ney: absolute discounting, with continuation counts for the lower orders.
 pub fn kneser_ney(grams: &mut Trie, backoff: &[u32]) {
     for (value, continuation_counts) in grams.values.iter_mut().zip(continuation_counts(backoff)) {
         if continuation_counts > 0 {
@@ -74,7 +82,7 @@ pub fn kneser_ney(grams: &mut Trie, backoff: &[u32]) {
 
 /// Chen and Goodman's discounts for counts of one, two, and three or more.
 fn discounts(counts: &[f32]) -> [f64; 3] {
-    // Starting from one, and the clamp, keep a tiny corpus from giving nonsense.
+    // The counts of counts start at one, so that a tiny corpus divides by no zero.
     let mut occurrences = [1.0_f64; 5];
     for count in counts {
         if let Some(times) = occurrences.get_mut(count.round() as usize) {
@@ -85,6 +93,6 @@ fn discounts(counts: &[f32]) -> [f64; 3] {
     [1, 2, 3].map(|index| {
         let count = index as f64;
         let estimate = count - (count + 1.0) * ratio * occurrences[index + 1] / occurrences[index];
-        estimate.clamp(0.3 * count, 0.99 * count)
+        estimate.clamp(MIN_DISCOUNT * count, MAX_DISCOUNT * count)
     })
 }

@@ -63,7 +63,7 @@ impl<'m> MixtureBatch<'m> {
         Self { mixture, members, structures, weights, next }
     }
 
-    /// What each expert thinks of each prefix's next token.
+    /// Each expert's distribution of the next token, for each prefix.
     pub fn outputs(&self) -> ExpertOutputs<'_> {
         ExpertOutputs::of(&self.members, self.structures.len())
     }
@@ -102,7 +102,7 @@ impl<'m> Prefixes<'m> for MixtureBatch<'m> {
     }
 }
 
-/// For each expert, its distributions and the distance from one prefix's to the next.
+/// For each expert, its distributions and their stride.
 pub(super) struct ExpertOutputs<'a>(Vec<(&'a [f32], usize)>);
 
 impl<'a> ExpertOutputs<'a> {

@@ -1,4 +1,5 @@
-//! The experts that count instead of learning. They remember what a small network smooths away.
+//! The count-based experts. They memorise the frequent passwords and runs that a small network
+//! underrates.
 
 use mope_core::file::{Error, ModelFile, Writer};
 use serde::Serialize;
@@ -10,7 +11,7 @@ use crate::offline::guesser::Guesser;
 /// How the counting experts are fitted.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct CountingSettings {
-    /// What the frequency table takes off each count.
+    /// The frequency table's absolute discount.
     pub discount: f32,
     /// The tokens in the Markov model's longest n-gram.
     pub order: usize,

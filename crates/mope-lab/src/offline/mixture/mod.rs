@@ -23,7 +23,8 @@ use crate::offline::network::{FrozenNetwork, Network, Sizes};
 enum Experts {
     /// Networks of their own.
     Whole(Vec<Network>),
-    /// Output layers over the base model's other layers, and all of them side by side on the device.
+    /// Output layers over the base model's other layers, and all of them side by side on the
+    /// device.
     Heads(Vec<Vec<f32>>, FrozenNetwork),
 }
 
@@ -101,7 +102,7 @@ impl Mixture {
         }
     }
 
-    /// The number of experts, those that count included.
+    /// The number of experts, the counting ones included.
     pub fn expert_count(&self) -> usize {
         self.clusters.count() + self.counting_experts().count()
     }

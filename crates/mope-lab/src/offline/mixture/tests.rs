@@ -30,7 +30,7 @@ fn every_string() -> Vec<String> {
     all
 }
 
-/// Random experts with strong opinions, and no probability outside the alphabet.
+/// Random experts with peaked distributions, and no probability outside the alphabet.
 fn mixture(shared_lstm: bool) -> Mixture {
     let strings = every_string();
     let clustering = Clustering { candidates: vec![6], threshold: 0.0 };
@@ -64,7 +64,7 @@ fn under_each_gate(check: impl Fn(&Mixture)) {
     for shared_lstm in [false, true] {
         let posterior = mixture(shared_lstm);
         check(&posterior);
-        let prior = gate::flattened(posterior.clusters());
+        let prior = gate::sqrt_prior(posterior.clusters());
         let switching = posterior.with_gate(Gate::Posterior { prior, switch: 0.1 });
         check(&switching);
         check(&switching.with_gate(Gate::Distance { beta: 2.0 }));
@@ -140,7 +140,7 @@ fn the_distance_gate_mixes_each_next_token() {
 }
 
 #[test]
-fn counters_keep_distributions_whole_and_earn_their_weight() {
+fn counting_experts_keep_distributions_normalised_and_raise_common_passwords() {
     let corpus: Corpus = [("aB11", 50), ("a!", 30), ("111", 20), ("Baa1", 3)].into_iter().collect();
     let count = || {
         CountingExperts::fit(

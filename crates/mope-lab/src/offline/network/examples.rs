@@ -1,4 +1,4 @@
-//! Passwords as a network sees them.
+//! The training set, and its batches as prefix trees.
 
 use mope_core::alphabet::{self, END, TOKENS};
 use mope_nn::{PrefixBatch, Targets};
@@ -7,9 +7,11 @@ use crate::offline::corpus::Corpus;
 use crate::offline::search::branches;
 use crate::offline::trie::{ROOT, Trie, TrieBuilder};
 
-/// An epoch covers every account up to this many, or two for each distinct password if that is
-/// more. Beyond, the weights shrink, since a list of counts in the millions has no more to teach.
+/// An epoch covers every account up to this many, or [`ACCOUNTS_PER_PASSWORD`] for each distinct
+/// password if that is more. Beyond, the weights shrink, so that training time follows the length
+/// of a list.
 const FULL_EPOCH: f64 = 250_000.0;
+const ACCOUNTS_PER_PASSWORD: f64 = 2.0;
 
 /// Sorted, distinct passwords within the alphabet, each with its weight in an epoch.
 #[derive(Clone, Default)]
@@ -27,7 +29,9 @@ impl<'a> Examples<'a> {
         };
         let (passwords, weights) = corpus.iter().map(weigh).unzip();
         let mut examples = Self { passwords, weights };
-        let scale = (FULL_EPOCH.max(2.0 * corpus.len() as f64) / examples.total()).min(1.0);
+        let scale = (FULL_EPOCH.max(ACCOUNTS_PER_PASSWORD * corpus.len() as f64)
+            / examples.total())
+        .min(1.0);
         examples.weights.iter_mut().for_each(|weight| *weight *= scale);
         examples
     }
@@ -80,15 +84,15 @@ impl<'a> Examples<'a> {
         };
         (0..workers)
             .map(|worker| &batch[cut(worker)..cut(worker + 1)])
-            .filter(|part| !part.is_empty())
+            .filter(|shard| !shard.is_empty())
             .collect()
     }
 }
 
-/// Part of a batch as a tree of prefixes, with a node for each.
+/// One thread's share of a batch, with a node for each distinct prefix.
 ///
 /// A node's target is what follows its prefix in all the examples, not just in this batch. That
-/// leaves the expected gradient as it is, and removes the noise that runs of neighbours would add
+/// leaves the expected gradient as it is, and removes the variance that block shuffling would add
 /// to the short prefixes.
 pub(super) struct PrefixTree {
     pub prefix_batch: PrefixBatch,
@@ -103,12 +107,18 @@ pub(super) struct PrefixTree {
 
 impl PrefixTree {
     /// Weights are multiplied by `scale`.
-    pub fn new(examples: &Examples, frequencies: &Trie, part: &[(usize, f32)], scale: f32) -> Self {
-        let sorted: Vec<_> = part.iter().map(|&(example, _)| examples.passwords[example]).collect();
+    pub fn new(
+        examples: &Examples,
+        frequencies: &Trie,
+        shard: &[(usize, f32)],
+        scale: f32,
+    ) -> Self {
+        let sorted: Vec<_> =
+            shard.iter().map(|&(example, _)| examples.passwords[example]).collect();
         let (mut prefix_batch, mut targets) = (PrefixBatch::default(), Targets::default());
         let (mut tokens, mut token_rows, mut prefixes) = (Vec::new(), Vec::new(), Vec::new());
         let mut row_of = [None; TOKENS];
-        let mut level = vec![(0, END, ROOT, 0..part.len())];
+        let mut level = vec![(0, END, ROOT, 0..shard.len())];
         for depth in 0.. {
             let nodes = prefix_batch.push_level(level.iter().map(|(parent, ..)| *parent));
             for (node, (_, token, counted, shared)) in nodes.zip(std::mem::take(&mut level)) {
@@ -116,9 +126,9 @@ impl PrefixTree {
                     tokens.push(token.into());
                     tokens.len() as u32 - 1
                 }));
-                prefixes.push((part[shared.start].0, depth));
+                prefixes.push((shard[shared.start].0, depth));
                 let weight =
-                    scale * part[shared.clone()].iter().map(|(_, weight)| weight).sum::<f32>();
+                    scale * shard[shared.clone()].iter().map(|(_, weight)| weight).sum::<f32>();
                 targets.push_row(
                     frequencies.edges(counted).map(|(token, share)| (token.into(), share * weight)),
                 );

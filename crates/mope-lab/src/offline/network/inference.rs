@@ -1,4 +1,4 @@
-//! Inference.
+//! The network with its weights packed for inference.
 
 use mope_core::alphabet::{self, END, TOKENS};
 use mope_nn::device::HostValues;

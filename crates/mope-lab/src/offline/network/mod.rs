@@ -61,7 +61,7 @@ impl Layers {
     }
 }
 
-/// A network's weights, and the same made ready on a device.
+/// A network's weights, and a copy that is packed for inference on a device.
 pub struct Network {
     sizes: Sizes,
     weights: Vec<f32>,
@@ -69,7 +69,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// A network that has learned nothing.
+    /// A network with random initial weights.
     pub fn untrained(
         device: &'static dyn Device,
         sizes: Sizes,

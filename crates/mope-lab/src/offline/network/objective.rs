@@ -15,23 +15,24 @@ use crate::offline::search::{self, Distributions};
 use crate::offline::trie::Trie;
 use crate::train::{Batches, Error, Objective, Run, Schedule, fit, rng};
 
-/// A part of a batch has at least this many accounts; a smaller one would mostly move weights.
-const MIN_PART: usize = 16;
+/// A thread's shard of a batch has at least this many accounts. A smaller one would be bound by
+/// reading the weights.
+const MIN_SHARD: usize = 16;
 /// A teacher scores this many accounts ahead, because it is faster on many at once.
 const LOOK_AHEAD: u64 = 16_384;
-/// A teacher's zeros become this, to have a logarithm.
+/// The floor of a teacher's probabilities, which keeps their logarithms finite.
 const MIN_PROBABILITY: f32 = 1e-30;
 
-/// The shares that are dropped in training.
+/// Dropout rates.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct DropoutRates {
     /// Of the LSTM's outputs.
     pub output: f32,
-    /// Of the recurrent weights, a batch at a time (Merity et al., 2018).
+    /// Of the recurrent weights: DropConnect, with one mask for each batch (Merity et al., 2018).
     pub recurrent: f32,
 }
 
-/// Which weights learn.
+/// Which weights are trained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TrainedLayers {
@@ -41,7 +42,7 @@ pub enum TrainedLayers {
     Head,
 }
 
-/// A teacher to imitate besides the data.
+/// The soft term of the distillation loss.
 #[derive(Clone, Copy)]
 pub struct DistillationLoss<'a> {
     /// The teacher.
@@ -55,11 +56,11 @@ pub struct DistillationLoss<'a> {
 /// How to train a network.
 #[derive(Clone, Copy)]
 pub struct TrainSettings<'a> {
-    /// How long and how fast.
+    /// Epochs, batch size and learning rate.
     pub schedule: Schedule,
     /// Regularisation.
     pub dropouts: DropoutRates,
-    /// Which weights learn.
+    /// Which weights are trained.
     pub scope: TrainedLayers,
     /// The most threads that share one batch.
     pub workers: usize,
@@ -70,7 +71,7 @@ pub struct TrainSettings<'a> {
 }
 
 impl TrainSettings<'_> {
-    /// Every weight learns from the data alone, on all of a run's threads.
+    /// Trains every weight with no teacher, on all of a run's threads.
     pub fn new(run: &Run, schedule: Schedule, dropouts: DropoutRates) -> Self {
         Self {
             schedule,
@@ -141,8 +142,8 @@ struct NextTokenObjective<'a> {
     seed: u64,
 }
 
-/// What the parts of one batch share.
-struct Shared {
+/// What the shards of one batch share.
+struct BatchContext {
     lstm: PackedLstm,
     recurrent_mask: Dropout,
     /// One over the batch's weight.
@@ -181,23 +182,23 @@ impl Objective for NextTokenObjective<'_> {
             TrainedLayers::Whole => PackedLstm::trainable(device, recurrent),
             TrainedLayers::Head => PackedLstm::frozen(device, recurrent),
         };
-        let shared = Shared {
+        let context = BatchContext {
             lstm,
             recurrent_mask,
             scale: batch.iter().map(|(_, weight)| weight).sum::<f32>().recip(),
         };
 
-        let parts =
-            self.examples.split(&batch, workers.min(schedule.batch as usize / MIN_PART).max(1));
-        let parts: Vec<_> = parts
+        let shards =
+            self.examples.split(&batch, workers.min(schedule.batch as usize / MIN_SHARD).max(1));
+        let shards: Vec<_> = shards
             .into_iter()
-            .map(|part| (part, Dropout::new(dropouts.output, rng.random())))
+            .map(|shard| (shard, Dropout::new(dropouts.output, rng.random())))
             .collect();
         let nats =
-            optimizer.step(optimizer_settings, &parts, |&(part, mask), weights, gradient| {
+            optimizer.step(optimizer_settings, &shards, |&(shard, mask), weights, gradient| {
                 self.backward(
-                    &shared,
-                    &PrefixTree::new(self.examples, &self.frequencies, part, shared.scale),
+                    &context,
+                    &PrefixTree::new(self.examples, &self.frequencies, shard, context.scale),
                     mask,
                     weights,
                     gradient,
@@ -231,10 +232,10 @@ impl NextTokenObjective<'_> {
             TeacherOutputs { steps, examples, distributions: Distributions::new(teacher, &sorted) };
     }
 
-    /// Adds one part's gradient, and returns its share of the cross-entropy in nats.
+    /// Adds one shard's gradient, and returns its share of the cross-entropy in nats.
     fn backward(
         &self,
-        shared: &Shared,
+        context: &BatchContext,
         tree: &PrefixTree,
         mask: Dropout,
         weights: &Matrix,
@@ -244,8 +245,13 @@ impl NextTokenObjective<'_> {
         let vectors = embedding.forward(device, weights, &tree.tokens);
         let table = lstm.input.forward(device, weights, vectors.view());
         let start = State::zeros(device, 1, lstm.width());
-        let mut trace =
-            shared.lstm.forward(device, &tree.prefix_batch, &start, table.view(), &tree.token_rows);
+        let mut trace = context.lstm.forward(
+            device,
+            &tree.prefix_batch,
+            &start,
+            table.view(),
+            &tree.token_rows,
+        );
         // In place: the trace keeps its own copy of each output that fed a later step.
         mask.apply(device, &mut trace.state.h);
         let mut features = hidden.forward(device, weights, trace.state.h.view());
@@ -274,7 +280,7 @@ impl NextTokenObjective<'_> {
             hidden.backward(device, weights, gradient, trace.state.h.view(), d_features.view());
         mask.apply(device, &mut d_h);
         let d_state = State { c: device.zeros(d_h.rows(), d_h.cols()), h: d_h };
-        let (d_gates, _) = shared.lstm.backward(
+        let (d_gates, _) = context.lstm.backward(
             device,
             &tree.prefix_batch,
             trace,
@@ -282,7 +288,7 @@ impl NextTokenObjective<'_> {
             gradient.part_mut(lstm.recurrent),
         );
         if self.training.dropouts.recurrent > 0.0 {
-            device.dropout(gradient.part_mut(lstm.recurrent), shared.recurrent_mask);
+            device.dropout(gradient.part_mut(lstm.recurrent), context.recurrent_mask);
         }
         let d_table = device.select_backward(d_gates.view(), &tree.token_rows, table.rows());
         let d_vectors =
@@ -301,7 +307,7 @@ mod tests {
 
     /// Ties the training path (tree, table, masks) to the inference path and to finite differences.
     #[test]
-    fn the_loss_is_the_scored_surprise_and_the_gradient_is_its_slope() {
+    fn the_loss_matches_scoring_and_the_gradient_matches_finite_differences() {
         let corpus: Corpus = [("ab", 3), ("abc", 1), ("b1", 2), ("a", 1)].into_iter().collect();
         let examples = Examples::new(&corpus, 1.0);
         let network = Network::untrained(&Cpu, Sizes { embedding: 4, lstm: 16, dense: 8 }, 16, 1);
@@ -331,12 +337,12 @@ mod tests {
         assert!((bits - search::bits(&network, &corpus)).abs() < 1e-4);
 
         let dropouts = DropoutRates { output: 0.2, recurrent: 0.3 };
-        let (_, tenth) = evaluate(&network.weights, dropouts);
+        let (_, moment) = evaluate(&network.weights, dropouts);
         for (name, param) in Layers::new(network.sizes).layout.params() {
-            let norm = tenth[param.span()].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+            let norm = moment[param.span()].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
             let [up, down] = [2e-3, -2e-3].map(|distance| {
                 let mut weights = network.weights.clone();
-                param.span().for_each(|at| weights[at] += distance * tenth[at] / norm);
+                param.span().for_each(|at| weights[at] += distance * moment[at] / norm);
                 evaluate(&weights, dropouts).0 * std::f64::consts::LN_2
             });
             let (slope, expected) = ((up - down) / 4e-3, 10.0 * f64::from(norm));

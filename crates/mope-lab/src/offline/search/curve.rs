@@ -13,9 +13,12 @@ use crate::train::Progress;
 pub const DEFAULT_DRAWS: u32 = 100_000;
 /// Log-probabilities this close are a tie: another CPU may round a password's own a little lower.
 pub const TIE: f64 = 2e-3;
-/// The same for a model that counts, whose arithmetic is the same on every CPU. Thousands of its
+/// The same for a count-based model, whose arithmetic is the same on every CPU. Thousands of its
 /// passwords can share a probability, and the looser tie would skip them all.
 pub const EXACT_TIE: f64 = 1e-5;
+/// The tail's slope is measured over one in this many of the samples, and is at least this steep.
+const TAIL_FRACTION: usize = 100;
+const MIN_TAIL_SLOPE: f64 = 0.1;
 /// Rarer samples are dropped, so that squared ranks stay finite.
 const MIN_LOG_PROBABILITY: f64 = -340.0;
 
@@ -104,10 +107,10 @@ impl GuessCurve {
     fn tail(&self) -> (f64, f64) {
         let Some(&rarest) = self.log_probabilities.last() else { return (0.0, 1.0) };
         let end = self.log_probabilities.len();
-        let start = end - end.div_ceil(100).max(2).min(end);
+        let start = end - end.div_ceil(TAIL_FRACTION).max(2).min(end);
         let rise = self.sums[end].0.ln_1p() - self.sums[start + 1].0.ln_1p();
         let run = self.log_probabilities[start] - rarest;
-        (rarest, if run > TIE { (rise / run).clamp(0.1, 1.0) } else { 1.0 })
+        (rarest, if run > TIE { (rise / run).clamp(MIN_TAIL_SLOPE, 1.0) } else { 1.0 })
     }
 
     /// Adds the curve to a file.

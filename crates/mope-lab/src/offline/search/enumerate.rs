@@ -1,7 +1,8 @@
 //! Passwords in order of probability: the paper's Algorithm 2.
 //!
-//! The paper's queue grows without bound. Here each pass goes depth first down to a probability
-//! floor, and emits the band between that floor and the last password of the pass before.
+//! The paper's queue grows without bound. This is iterative deepening instead: each pass goes depth
+//! first down to a probability floor, and emits the band between that floor and the last password
+//! of the pass before.
 
 use std::cmp::Ordering;
 use std::sync::Mutex;
@@ -22,6 +23,12 @@ const BAND_LIMIT: u64 = 12_000_000;
 const GROWTH: f64 = 16.0;
 /// A pass aims this far past its goal, since falling short means walking the tree again.
 const MARGIN: f64 = 1.05;
+/// [`GROWTH`] where short passwords are filtered out.
+const FILTERED_GROWTH: f64 = 3.0;
+/// Each pass lowers the floor by at least this many nats, so that the search always ends.
+const MIN_DESCENT: f64 = 0.01;
+/// Covers the rounding between a test on a probability and the same on its logarithm.
+const LENIENCY: f64 = 0.999;
 
 /// Which passwords to list.
 #[derive(Clone, Copy, Debug)]
@@ -55,15 +62,16 @@ fn enumerate_in_bands<E>(
     let (mut rank, mut floor) = (GROWTH, 0.0_f64);
     while emitted < limits.count && limits.min_length <= guesser.max_length() {
         let room = band_limit.min(limits.count - emitted);
-        // The ratio of all passwords to those emitted corrects both the curve and for the length.
+        // Scaling by rank per emitted password corrects for the curve's error and the length
+        // filter.
         let goal = MARGIN * rank * ((emitted + room) as f64 / emitted.max(1) as f64);
         rank = match (goal / rank).log(GROWTH).ceil() {
             passes if passes > 1.0 && limits.min_length <= 1 => goal / GROWTH.powf(passes - 1.0),
             // Long passwords grow commoner with depth, so the goal overshoots: approach it slowly.
-            _ if limits.min_length > 1 => goal.min(rank * 3.0),
+            _ if limits.min_length > 1 => goal.min(rank * FILTERED_GROWTH),
             _ => goal,
         };
-        floor = curve.log_probability_at(rank).min(floor - 0.01);
+        floor = curve.log_probability_at(rank).min(floor - MIN_DESCENT);
 
         let band = Band {
             floor: AtomicU64::new(floor.to_bits()),
@@ -140,7 +148,7 @@ impl Visitor for Band {
         let floor = f64::from_bits(self.floor.load(Relaxed));
         // A slightly lenient test on the probability saves taking most of the logarithms.
         let least =
-            ((0.999 * (floor - prefix.log_probability).exp()) as f32).max(f32::MIN_POSITIVE);
+            ((LENIENCY * (floor - prefix.log_probability).exp()) as f32).max(f32::MIN_POSITIVE);
         let mut kept = 0;
         for (token, &probability) in
             (0..).zip(next).filter(|(_, probability)| **probability >= least)

@@ -1,4 +1,5 @@
-//! Walks over the tree of prefixes, for any [`Guesser`]: scoring, sampling and enumeration.
+//! Batched depth-first searches of the prefix tree, for any [`Guesser`]: scoring, sampling and
+//! enumeration.
 
 mod curve;
 mod enumerate;
@@ -22,7 +23,7 @@ pub const LENGTH_LIMIT: usize = 32;
 
 /// What to do at each prefix.
 trait Visitor: Sync {
-    /// What the walk remembers about a prefix.
+    /// What the search keeps for a prefix.
     type Node: Send + Sync;
     /// What it collects.
     type Found;
@@ -56,7 +57,7 @@ impl<Node, Found> Expansion<Node, Found> {
     }
 }
 
-/// Goes depth first, a batch at a time, so that memory is bounded and products are large.
+/// Goes depth first, a batch at a time, so that memory is bounded and matrix products are large.
 fn traverse<W: Visitor>(guesser: &dyn Guesser, visitor: &W, root: W::Node) {
     descend(guesser, visitor, &*guesser.root(), &[root], 0);
 }
@@ -84,8 +85,8 @@ fn descend<W: Visitor>(
     }
 }
 
-/// One factor of a password's probability, in logs. Rounding must not make a child likelier than
-/// its parent.
+/// A token's log-probability, capped at 0 so that rounding cannot make a child likelier than its
+/// parent.
 fn ln(probability: f32) -> f64 {
     f64::from(probability).min(1.0).ln()
 }

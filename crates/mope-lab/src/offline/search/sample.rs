@@ -1,5 +1,5 @@
-//! Random passwords from a model. Draws travel together for as long as they agree, so a shared
-//! prefix costs once.
+//! Ancestral sampling from a model. Draws that share a prefix are split by one multinomial draw, so
+//! the model runs once for each distinct prefix.
 
 use std::sync::Mutex;
 

@@ -1,4 +1,4 @@
-//! The probabilities of given passwords. They are sorted first, so a shared prefix costs once.
+//! The probabilities of given passwords. They are sorted first, so a shared prefix is run once.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -28,7 +28,7 @@ pub fn log_probabilities(guesser: &dyn Guesser, passwords: &[&str]) -> Vec<f64> 
     scores.into_inner().expect("no thread panicked")
 }
 
-/// The mean surprise in bits, over the accounts whose password the model can guess.
+/// The mean negative log-likelihood in bits, over the accounts whose password the model can guess.
 pub fn bits(guesser: &dyn Guesser, corpus: &Corpus) -> f64 {
     let passwords: Vec<_> = corpus.iter().map(|(password, _)| password).collect();
     let scored = log_probabilities(guesser, &passwords).into_iter().zip(corpus.iter());

@@ -1,5 +1,5 @@
-//! PassBERT (Xu et al., 2023): a transformer reads the old password and three empty slots, and says
-//! at once what becomes of each.
+//! PassBERT (Xu et al., 2023): a transformer reads the old password and three empty slots, and
+//! labels every position at once with its edit, as in sequence tagging.
 
 use std::collections::BTreeSet;
 
@@ -177,7 +177,8 @@ impl Layers {
         loss
     }
 
-    /// The [`Backward`](crate::online::trainer::Backward) of pre-training: naming masked characters.
+    /// The [`Backward`](crate::online::trainer::Backward) of pre-training: masked language
+    /// modelling.
     pub fn unmask(&self, mut shard: Shard, gradient: &mut Matrix) -> f64 {
         let (mut input, mut targets) = (Input::default(), Targets::default());
         for same in shard.pairs.chunk_by(|a, b| a.0.old == b.0.old) {
@@ -191,7 +192,8 @@ impl Layers {
         self.learn(shard, gradient, &input, self.unmask, &targets)
     }
 
-    /// See [`Backward`](crate::online::trainer::Backward). Pairs that do not fit the labels are passed over.
+    /// See [`Backward`](crate::online::trainer::Backward). Pairs that do not fit the labels are
+    /// passed over.
     pub fn backward(&self, shard: Shard, gradient: &mut Matrix) -> f64 {
         let (mut input, mut targets) = (Input::default(), Targets::default());
         let number = |label| Some(self.labels.binary_search(&label).ok()? as u32);

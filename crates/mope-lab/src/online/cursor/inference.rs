@@ -1,4 +1,5 @@
-//! The cursor network as a decoder: in floats under a blend of heads, or in the meter's integers.
+//! Beam-search decoders for the cursor network: the mixture in floats, and the meter's integer
+//! copy.
 
 use mope_core::integer::{self, ONE};
 use mope_core::tweak::moves::{MOVES, Move, START};
@@ -33,7 +34,7 @@ struct MixtureDecoder<'a> {
     heads: Vec<&'a Head>,
     old: &'a [u8],
     /// The encoder's half of the dense layer, from the end of the password to its start.
-    ahead: Matrix,
+    from_encoder: Matrix,
     states: Vec<State>,
     /// For each row, the weight of each head.
     weights: Vec<f32>,
@@ -47,10 +48,18 @@ impl Network {
     pub fn propose<'a>(&self, heads: impl Iterator<Item = (&'a Head, f32)>, search: &mut Search) {
         let (device, old, (heads, weights)) = (self.device, search.old, heads.unzip());
         let states = self.encoder.read(device, encoder_tokens(old));
-        let ahead = self.ahead.forward(device, states[0].h.view());
+        let from_encoder = self.from_encoder.forward(device, states[0].h.view());
         let (outputs, mixed) = Default::default();
-        let mut decoder =
-            MixtureDecoder { network: self, heads, old, ahead, states, weights, outputs, mixed };
+        let mut decoder = MixtureDecoder {
+            network: self,
+            heads,
+            old,
+            from_encoder,
+            states,
+            weights,
+            outputs,
+            mixed,
+        };
         decoder.step(&[old.len() as u32], &[START as u32], &[old.len() as u32]);
         search.beam(&mut decoder);
     }
@@ -60,8 +69,8 @@ impl MixtureDecoder<'_> {
     fn step(&mut self, parents: &[u32], tokens: &[u32], remaining: &[u32]) {
         let (network, device) = (self.network, self.network.device);
         self.states = network.decoder.step(device, &self.states, parents, tokens);
-        let mut features = network.behind.forward(device, self.states[0].h.view());
-        device.add(features.view_mut(), device.select(self.ahead.view(), remaining).view());
+        let mut features = network.from_decoder.forward(device, self.states[0].h.view());
+        device.add(features.view_mut(), device.select(self.from_encoder.view(), remaining).view());
         device.relu(features.view_mut());
         let output = |head: &&Head| {
             let mut logits = head.output.forward(device, features.view());

@@ -1,7 +1,8 @@
 //! The default network: an LSTM encoder-decoder whose decoder moves a cursor over the old password.
 //!
-//! See [`mope_core::tweak::moves`] for why. The encoder reads backwards, so its output at the cursor
-//! describes what is left of the old password, while the decoder's describes what has been written.
+//! See [`mope_core::tweak::moves`] for why. The encoder reads backwards, so its output at the
+//! cursor describes what is left of the old password, while the decoder's describes what has been
+//! written.
 
 mod inference;
 mod objective;
@@ -40,9 +41,10 @@ pub(super) struct Layers {
     pub layout: Layout,
     encoder: StackedLstm,
     decoder: StackedLstm,
-    /// The two halves of the dense layer. The encoder's is taken once a place, not once a path.
-    ahead: Dense,
-    behind: Dense,
+    /// The dense layer over both states, in two halves, so that the encoder's is computed once for
+    /// each position and not for each path.
+    from_encoder: Dense,
+    from_decoder: Dense,
     output: Dense,
 }
 
@@ -52,8 +54,8 @@ impl Layers {
         Self {
             encoder: StackedLstm::new(&mut layout, "encoder", &[SYMBOLS], sizes.stack()),
             decoder: StackedLstm::new(&mut layout, "decoder", &[SYMBOLS, OUTCOMES], sizes.stack()),
-            ahead: Dense::new(&mut layout, "ahead", sizes.lstm, sizes.dense),
-            behind: Dense::new(&mut layout, "behind", sizes.lstm, sizes.dense),
+            from_encoder: Dense::new(&mut layout, "ahead", sizes.lstm, sizes.dense),
+            from_decoder: Dense::new(&mut layout, "behind", sizes.lstm, sizes.dense),
             output: Dense::new(&mut layout, "output", sizes.dense, MOVES),
             layout,
         }
@@ -79,8 +81,8 @@ pub(super) struct Network {
     uploaded: Matrix,
     encoder: FrozenStackedLstm,
     decoder: FrozenStackedLstm,
-    ahead: FrozenDense,
-    behind: FrozenDense,
+    from_encoder: FrozenDense,
+    from_decoder: FrozenDense,
 }
 
 /// An output layer, ready on a device.
@@ -95,8 +97,8 @@ impl Network {
         Self {
             encoder: layers.encoder.freeze(device, &uploaded),
             decoder: layers.decoder.freeze(device, &uploaded),
-            ahead: layers.ahead.freeze(device, &uploaded),
-            behind: layers.behind.freeze(device, &uploaded),
+            from_encoder: layers.from_encoder.freeze(device, &uploaded),
+            from_decoder: layers.from_decoder.freeze(device, &uploaded),
             sizes,
             layers,
             weights,
@@ -105,7 +107,7 @@ impl Network {
         }
     }
 
-    /// Readies what [`Layers::head`] gave.
+    /// Packs what [`Layers::head`] gave.
     pub fn head(&self, weights: &[f32]) -> Head {
         let (rows, dense) = (self.device.upload(weights, MOVES), self.sizes.dense);
         let output =
@@ -113,17 +115,20 @@ impl Network {
         Head { weights: weights.to_vec(), output }
     }
 
-    /// The network in the meter's integers.
+    /// The network quantised to the meter's integer layers.
     pub fn quantise(&self) -> mope_core::tweak::Layers {
-        let Layers { encoder, decoder, ahead, behind, output, .. } = &self.layers;
+        let Layers { encoder, decoder, from_encoder, from_decoder, output, .. } = &self.layers;
         let part = |param: mope_nn::Param| &self.weights[param.span()];
         let lstm = |stack: &StackedLstm| {
             let table = self.device.download(stack.table(self.device, &self.uploaded).view());
             integer::Lstm::quantise(&table, part(stack.first().recurrent), self.sizes.lstm)
         };
-        let joined = [part(behind.weight), part(ahead.weight)].concat();
-        let bias: Vec<_> =
-            part(behind.bias).iter().zip(part(ahead.bias)).map(|(a, b)| a + b).collect();
+        let joined = [part(from_decoder.weight), part(from_encoder.weight)].concat();
+        let bias: Vec<_> = part(from_decoder.bias)
+            .iter()
+            .zip(part(from_encoder.bias))
+            .map(|(a, b)| a + b)
+            .collect();
         let in_bits = |param| part(param).iter().map(|nats| nats * std::f32::consts::LOG2_E);
         let [weights, biases] = [output.weight, output.bias].map(in_bits).map(Vec::from_iter);
         mope_core::tweak::Layers {

@@ -10,7 +10,7 @@ use crate::online::trainer::{DropoutMasks, Shard};
 /// The share of the soft loss in distillation, as in the paper's section III-D.
 const ALPHA: f32 = 0.7;
 
-/// What is learned.
+/// Which weights are trained, and on what.
 #[derive(Clone, Copy)]
 pub(in crate::online) enum Mode<'a> {
     /// Every weight, from the pairs.
@@ -22,36 +22,39 @@ pub(in crate::online) enum Mode<'a> {
 }
 
 struct Batch {
-    olds: PrefixTree,
+    old_passwords: PrefixTree,
     paths: PrefixTree,
-    /// For each node of `paths`, the node of `olds` under its cursor.
+    /// For each node of `paths`, the node of `old_passwords` under its cursor.
     cursors: Vec<u32>,
     targets: Targets,
 }
 
 impl Batch {
     fn new(shard: &Shard) -> Self {
-        let olds = shard.pairs.iter().map(|(pair, _)| (0, encoder_tokens(pair.old.as_bytes())));
-        let olds = PrefixTree::new(&olds.collect::<Vec<_>>());
+        let old_passwords =
+            shard.pairs.iter().map(|(pair, _)| (0, encoder_tokens(pair.old.as_bytes())));
+        let old_passwords = PrefixTree::new(&old_passwords.collect::<Vec<_>>());
         let (mut inputs, mut move_lists) = (Vec::new(), Vec::new());
         for (index, (pair, _)) in shard.pairs.iter().enumerate() {
             let old = pair.old.as_bytes();
             let steps = moves::along(old, &pair.path).expect("pairs are printable ASCII");
             let tokens = steps.iter().map(|&(at, chosen)| chosen.token(old.get(at).copied()));
             let tokens = [START].into_iter().chain(tokens).take(steps.len());
-            inputs.push((olds.last(index), tokens.map(|token| token as u32).collect()));
+            inputs.push((old_passwords.last(index), tokens.map(|token| token as u32).collect()));
             move_lists.push(steps);
         }
         let paths = PrefixTree::new(&inputs);
         let mut cursors = vec![0; paths.len()];
-        for ((nodes, places), steps) in paths.nodes.iter().zip(&olds.nodes).zip(&move_lists) {
+        for ((nodes, places), steps) in
+            paths.nodes.iter().zip(&old_passwords.nodes).zip(&move_lists)
+        {
             for (&node, (at, _)) in nodes.iter().zip(steps) {
                 cursors[node as usize] = places[places.len() - 1 - at];
             }
         }
         let choices = move_lists.iter().map(|steps| steps.iter().map(|it| it.1.0.into()).collect());
         let targets = paths.targets(choices.zip(shard.pairs.iter().map(|it| it.1)));
-        Self { olds, paths, cursors, targets }
+        Self { old_passwords, paths, cursors, targets }
     }
 }
 
@@ -66,11 +69,11 @@ struct Trace {
 impl Layers {
     fn forward(&self, shard: &mut Shard, batch: &Batch) -> Trace {
         let (device, weights, mask) = (shard.device, shard.weights, shard.masks.mask());
-        let encoder = self.encoder.forward(shard, &batch.olds, &[]);
+        let encoder = self.encoder.forward(shard, &batch.old_passwords, &[]);
         let decoder = self.decoder.forward(shard, &batch.paths, &encoder.states());
-        let ahead = self.ahead.forward(device, weights, encoder.output().view());
-        let mut features = self.behind.forward(device, weights, decoder.output().view());
-        device.add(features.view_mut(), device.select(ahead.view(), &batch.cursors).view());
+        let from_encoder = self.from_encoder.forward(device, weights, encoder.output().view());
+        let mut features = self.from_decoder.forward(device, weights, decoder.output().view());
+        device.add(features.view_mut(), device.select(from_encoder.view(), &batch.cursors).view());
         device.relu(features.view_mut());
         mask.apply(device, &mut features);
         let logits = self.output.forward(device, weights, features.view());
@@ -105,14 +108,18 @@ impl Layers {
             self.output.backward(device, weights, gradient, features.view(), logits.view());
         mask.apply(device, &mut d_features);
         device.relu_backward(d_features.view_mut(), features.view());
-        let d_ahead = device.select_backward(d_features.view(), &batch.cursors, batch.olds.len());
-        let [d_encoder, d_decoder] =
-            [(self.ahead, &encoder, d_ahead), (self.behind, &decoder, d_features)].map(|it| {
-                Some(it.0.backward(device, weights, gradient, it.1.output().view(), it.2.view()))
-            });
+        let d_from_encoder =
+            device.select_backward(d_features.view(), &batch.cursors, batch.old_passwords.len());
+        let [d_encoder, d_decoder] = [
+            (self.from_encoder, &encoder, d_from_encoder),
+            (self.from_decoder, &decoder, d_features),
+        ]
+        .map(|it| {
+            Some(it.0.backward(device, weights, gradient, it.1.output().view(), it.2.view()))
+        });
         let d_states =
             self.decoder.backward(&shard, gradient, &batch.paths, decoder, d_decoder, Vec::new());
-        self.encoder.backward(&shard, gradient, &batch.olds, encoder, d_encoder, d_states);
+        self.encoder.backward(&shard, gradient, &batch.old_passwords, encoder, d_encoder, d_states);
         loss
     }
 }

@@ -55,7 +55,8 @@ impl Kernel {
         for (index, row) in (first..).zip(&mut rows) {
             *row = &left.vector(index)[..reach];
         }
-        // SAFETY: `detect` found the instructions, and each row was just sliced to reach its last pair.
+        // SAFETY: `detect` found the instructions, and each row was just sliced to reach its last
+        // pair.
         unsafe {
             match self.vnni {
                 true => vnni(rows, left.stride, panel, sums),
@@ -120,12 +121,12 @@ mod tests {
         let vectors = Vectors::columns(Cpu.upload(&values, PANEL).view());
         let panel = vectors.pairs().as_chunks::<PANEL>().0;
         let dot = |a: usize, b: usize| -> i32 {
-            let sublayers = |line: &Line, lane: usize| {
+            let halves = |line: &Line, lane: usize| {
                 bytemuck::cast::<u32, [i16; 2]>(line[lane]).map(i32::from)
             };
             panel
                 .iter()
-                .flat_map(|line| sublayers(line, a).into_iter().zip(sublayers(line, b)))
+                .flat_map(|line| halves(line, a).into_iter().zip(halves(line, b)))
                 .map(|(a, b)| a * b)
                 .sum()
         };

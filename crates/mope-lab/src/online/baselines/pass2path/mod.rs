@@ -38,7 +38,8 @@ impl Layers {
         }
     }
 
-    /// See [`Backward`](crate::online::trainer::Backward). Pairs that the vocabulary lacks are passed over.
+    /// See [`Backward`](crate::online::trainer::Backward). Pairs that the vocabulary lacks are
+    /// passed over.
     pub fn backward(&self, mut shard: Shard, gradient: &mut Matrix) -> f64 {
         let (device, weights) = (shard.device, shard.weights);
         let (mut olds, mut choices) = (Vec::new(), Vec::new());
@@ -95,7 +96,8 @@ impl Network {
     }
 
     fn frozen(&self) -> &Frozen {
-        // Not `get_or_init`: packing may hand this thread another search, which would wait on itself.
+        // Not `get_or_init`: packing may hand this thread another search, which would wait on
+        // itself.
         self.frozen.get().unwrap_or_else(|| {
             let (device, layers) = (self.device, &self.layers);
             let weights = device.upload(&self.weights, self.weights.len());

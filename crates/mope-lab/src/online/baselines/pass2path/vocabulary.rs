@@ -1,4 +1,4 @@
-//! The edits that a flat decoder chooses among.
+//! The decoder's output vocabulary: one token for each edit at each position.
 
 use mope_core::file::{Error, ModelFile, Writer};
 use mope_core::tweak::moves::{self, SYMBOLS};
@@ -57,7 +57,7 @@ pub fn encoder_tokens(units: &[u8]) -> Vec<u32> {
     (0..=units.len()).map(|at| token(units.get(at).copied()) as u32).collect()
 }
 
-/// The edits seen in training. A softmax would give the others next to nothing, at a high price.
+/// The edits seen in training. The others would get almost no probability, and slow the softmax.
 pub struct Vocabulary {
     pub units: Units,
     edits: Vec<Edit<u8>>,

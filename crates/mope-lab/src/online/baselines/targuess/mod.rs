@@ -15,6 +15,8 @@ use crate::online::search::{Guesser, Search, Slot, slot};
 use crate::online::{Pair, Pairs};
 
 const POPULAR_PASSWORDS: usize = 10_000;
+/// The levels of detail in [`structure_contexts`].
+const STRUCTURE_CONTEXTS: usize = 4;
 const TENSOR: &str = "counts";
 /// The context of the first choice: whether the new password is made from the old, or is popular.
 const ROUTE: &str = "route";
@@ -70,7 +72,7 @@ fn structure_contexts(segments: &[&[u8]]) -> Vec<String> {
         };
         format!("structure {detail} {}", String::from_iter(segments.iter().map(spell)))
     };
-    (0..4).map(tags).collect()
+    (0..STRUCTURE_CONTEXTS).map(tags).collect()
 }
 
 fn segment_contexts(segment: &[u8]) -> Vec<String> {
@@ -85,7 +87,7 @@ fn text(bytes: &[u8]) -> String {
 ///
 /// The popular list is learned from the pairs themselves, so it takes only those that the rules
 /// cannot explain. Asking it first, as the original does, would leave the rules little to count.
-fn explain(pair: &Pair) -> Vec<(Vec<String>, String)> {
+fn derivation(pair: &Pair) -> Vec<(Vec<String>, String)> {
     let (mut old, new) = (pair.old.as_bytes().to_vec(), pair.new.as_bytes());
     let mut choices = vec![(vec![ROUTE.into()], REUSE.into())];
     for level in 0..LEVELS {
@@ -107,8 +109,9 @@ fn explain(pair: &Pair) -> Vec<(Vec<String>, String)> {
         choices.push((vec![format!("{FILL}{}", tag(added))], text(added)));
     }
     for (old, new) in old[kept.old..].iter().zip(&new[kept.new..]).take(kept.length) {
-        let core = rules::core(old, new).expect("aligned segments have a core");
-        choices.push((segment_contexts(old), Ends::choice(old, new, core, text)));
+        let common_substring =
+            rules::common_substring(old, new).expect("aligned segments have a core");
+        choices.push((segment_contexts(old), Ends::choice(old, new, common_substring, text)));
     }
     choices
 }
@@ -123,7 +126,7 @@ impl TarGuess {
     pub fn fit(pairs: &Pairs) -> Self {
         let mut counts = Counts::new();
         for pair in pairs.distinct() {
-            for (contexts, choice) in explain(pair) {
+            for (contexts, choice) in derivation(pair) {
                 for context in contexts {
                     *counts.entry(context).or_default().entry(choice.clone()).or_default() +=
                         pair.count;
@@ -163,7 +166,8 @@ impl TarGuess {
         counts.map(Self::new).ok_or_else(|| Error::malformed(TENSOR))
     }
 
-    /// Each choice's probability, with each finer context laid over the coarser by Witten-Bell.
+    /// Each choice's probability, by Witten-Bell interpolation from the coarsest context to the
+    /// finest.
     fn options(&self, contexts: &[String]) -> BTreeMap<&str, f32> {
         let mut options = BTreeMap::new();
         for counts in contexts.iter().filter_map(|context| self.counts.get(context)) {

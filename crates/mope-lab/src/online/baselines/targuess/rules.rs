@@ -56,28 +56,30 @@ pub struct Overlap {
     pub length: usize,
 }
 
-/// The stretch whose items are worth most, where `worth` is `None` for items that do not match.
+/// The stretch whose items are worth most, where `score` is `None` for items that do not match.
 fn best_overlap<T>(
     old: &[T],
     new: &[T],
-    worth: impl Fn(&T, &T) -> Option<usize>,
+    score: impl Fn(&T, &T) -> Option<usize>,
 ) -> Option<Overlap> {
     let starts = (0..old.len()).flat_map(|a| (0..new.len()).map(move |b| (a, b)));
     let measure = |(a, b): (usize, usize)| {
-        let matches = old[a..].iter().zip(&new[b..]).map_while(|(a, b)| worth(a, b));
-        let (length, total) = matches.fold((0, 0), |(n, total), worth| (n + 1, total + worth));
+        let matches = old[a..].iter().zip(&new[b..]).map_while(|(a, b)| score(a, b));
+        let (length, total) = matches.fold((0, 0), |(n, total), score| (n + 1, total + score));
         (length > 0).then_some((std::cmp::Reverse(total), Overlap { old: a, new: b, length }))
     };
     starts.filter_map(measure).min_by_key(|found| found.0).map(|found| found.1)
 }
 
 /// What two segments share, if that is more than half of each: the similarity threshold of 0.5.
-pub fn core(old: &[u8], new: &[u8]) -> Option<Overlap> {
+pub fn common_substring(old: &[u8], new: &[u8]) -> Option<Overlap> {
     best_overlap(old, new, |a, b| (a == b).then_some(1))
-        .filter(|core| 2 * core.length > old.len().max(new.len()))
+        .filter(|common_substring| 2 * common_substring.length > old.len().max(new.len()))
 }
 
 /// The segments that carry over. Those before and after them were removed or added.
 pub fn align(old: &[&[u8]], new: &[&[u8]]) -> Option<Overlap> {
-    best_overlap(old, new, |a, b| core(a, b).map(|core| core.length))
+    best_overlap(old, new, |a, b| {
+        common_substring(a, b).map(|common_substring| common_substring.length)
+    })
 }
