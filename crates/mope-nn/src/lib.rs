@@ -21,11 +21,11 @@ pub use adam::{Optimizer, OptimizerSettings};
 pub use cpu::{Cpu, dispatch, softmax};
 #[cfg(feature = "cuda")]
 pub use cuda::Cuda;
-pub use device::{Device, DeviceError};
-pub use layers::{Dense, Dropout, Embedding, FrozenDense};
+pub use device::{Device, DeviceError, Dropout, Transform};
+pub use layers::{Dense, Embedding, FrozenDense};
 pub use layout::{Init, Layout, Param};
 pub use loss::{SoftTargets, Targets};
 pub use lstm::{Lstm, LstmTrace, PackedLstm, State};
 pub use matrix::{Matrix, Storage, View, ViewMut};
 pub use prefix_batch::PrefixBatch;
-pub use transformer::{Sublayer, Transform, Transformer, TransformerTrace};
+pub use transformer::{Sublayer, Transformer, TransformerTrace};

@@ -1,6 +1,11 @@
 //! The kernels that a processor must supply.
 
-use crate::{Dropout, Matrix, SoftTargets, Storage, Targets, Transform, View, ViewMut};
+mod dropout;
+mod transform;
+
+pub use self::dropout::Dropout;
+pub use self::transform::Transform;
+use crate::{Matrix, SoftTargets, Storage, Targets, View, ViewMut};
 
 /// A device stopped working, for example because its memory ran out.
 #[derive(Clone, Debug, thiserror::Error)]
