@@ -205,7 +205,7 @@ impl dyn Device + '_ {
         out
     }
 
-    /// The gradient of [`select`](Self::select)'s source, which had `source_rows` rows.
+    /// The gradient of `select`'s source, which had `source_rows` rows.
     pub fn select_backward(&self, gradient: View, rows: &[u32], source_rows: usize) -> Matrix {
         let mut out = self.zeros(source_rows, gradient.cols());
         self.scatter_add(out.view_mut(), gradient, rows);
