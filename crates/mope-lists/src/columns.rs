@@ -163,8 +163,7 @@ impl Columns {
     }
 
     fn take(&self, record: &Record, out: &mut EntryBuffer) -> Outcome {
-        // A password of spaces is still a password.
-        if record.is_blank() && record.get(self.password).is_none_or(<[u8]>::is_empty) {
+        if record.is_blank() {
             return Ok(None);
         }
         let text = |index| match record.get(index).unwrap_or_default() {

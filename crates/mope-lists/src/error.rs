@@ -41,6 +41,12 @@ pub enum Error {
          the passwords, pass --layout plain for a list or --column for a table"
     )]
     Hashes,
+    /// A table's password column has been dressed for display.
+    #[error(
+        "most of the passwords are {0}; export them as they are, or pass --column with the \
+         column's name to rate them so"
+    )]
+    AlteredPasswords(&'static str),
     /// A line is not valid in the encoding, and may not be skipped.
     #[error(
         "line {0} is not valid in the encoding; pass --encoding windows-1252 for a CSV that Excel \

@@ -161,12 +161,11 @@ impl<'a> Reader<'a> {
 }
 
 fn take_line(text: &[u8], layout: Layout, encoding: Encoding, out: &mut EntryBuffer) -> Outcome {
-    if text.is_empty() || layout == Layout::UserPassword && line::is_comment(text) {
+    let blank = if layout == Layout::Literal { text } else { text.trim_ascii() }.is_empty();
+    if blank || layout == Layout::UserPassword && line::is_comment(text) {
         return Ok(None);
     }
-    let Some((count, mut field)) = line::split(layout, text) else {
-        return if text.trim_ascii().is_empty() { Ok(None) } else { Err(Cause::Malformed) };
-    };
+    let (count, mut field) = line::split(layout, text).ok_or(Cause::Malformed)?;
     if layout == Layout::UserPassword {
         let user = str::from_utf8(&text[..text.len() - field.len() - 1]);
         out.describe([(Role::User, user.map_err(|_| Cause::Undecodable)?)]);

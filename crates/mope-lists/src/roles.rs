@@ -30,6 +30,7 @@ const NAMES: [(Role, &str); 11] = [
     (
         Role::Password,
         "password loginpassword passwords pwd passwd pass pw passphrase userpassword \
+         temporarypassword initialpassword \
          plaintextpassword cleartextpassword passwort passwörter kennwort motdepasse motsdepasse \
          mdp contraseña contrasena contraseñas clave contrasenya senha senhas palavrapasse \
          wachtwoord hasło haslo heslo geslo lozinka jelszó parola parolă şifre sifre lösenord \
@@ -40,7 +41,7 @@ const NAMES: [(Role, &str); 11] = [
     (
         Role::Title,
         "title name entryname itemname passwordname secretname label account service application \
-         app system device titel bezeichnung dienst anbieter konto anwendung titre nom compte \
+         app system device ssid network titel bezeichnung dienst anbieter konto anwendung titre nom compte \
          título titulo nombre servicio cuenta nome serviço conta titolo servizio naam tytuł nazwa \
          serwis název namn navn nimi başlık название имя сервис назва 名称 名稱 标题 標題 名前 \
          タイトル サービス 제목 이름 الاسم العنوان שם nama tên",
@@ -54,7 +55,7 @@ const NAMES: [(Role, &str); 11] = [
          felhasználónév användarnamn brugernavn brukernavn käyttäjätunnus kullanıcı kullanıcıadı \
          логин пользователь имяпользователя логін користувач 用户名 用户 账号 帐号 账户 帳號 \
          使用者名稱 ユーザー名 ユーザーid ログインid アカウント 아이디 사용자 사용자이름 \
-         اسمالمستخدم שםמשתמש namapengguna tênđăngnhập email emailaddress mail emailadresse \
+         اسمالمستخدم שםמשתמש उपयोगकर्तानाम ชื่อผู้ใช้ namapengguna tênđăngnhập email emailaddress mail emailadresse \
          courriel correo correoelectrónico почта 邮箱 メールアドレス 이메일",
     ),
     (
@@ -66,7 +67,7 @@ const NAMES: [(Role, &str); 11] = [
     ),
     (
         Role::Detail,
-        "firstname lastname fullname displayname givenname surname nickname employee company \
+        "firstname lastname fullname displayname givenname surname nickname employee staff person owner member customer client student vendor provider company \
          vorname nachname firma prénom apellido apellidos sobrenome cognome achternaam imię \
          nazwisko фамилия 姓名 氏名",
     ),
@@ -77,7 +78,7 @@ const NAMES: [(Role, &str); 11] = [
     (Role::Labelled, "secretdata"),
     (
         Role::Other,
-        "notes note comments comment description extra folder grouping category tags department id \
+        "notes note comments comment description extra folder grouping category tags department id remarks details info status role date created modified changed expires phone location port ip \
          totp notiz notizen bemerkung kommentar remarques commentaire notas observações notities \
          uwagi заметки примечание комментарий 备注 備註 メモ 備考 메모",
     ),
@@ -96,7 +97,8 @@ pub fn find(name: &str) -> Option<(Role, usize)> {
         });
         names.collect()
     });
-    ROLES.get(name).copied()
+    // Google Workspace writes `Password [Required]`.
+    ROLES.get(name.trim_end_matches("required")).copied()
 }
 
 /// As [`find`], and also for further names and addresses, such as `username2` or `Work e-mail`.

@@ -16,6 +16,8 @@ pub use structure::{expect_lines, is_json};
 use table::{Found, Numbered};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
+/// For a single column, in which a spreadsheet may leave any of those unquoted.
+const NO_DELIMITER: u8 = 0;
 /// How many lines or records that are not blank are weighed.
 const SAMPLE_ROWS: usize = 5000;
 
@@ -91,13 +93,15 @@ fn find(
     if let Some(layout) = counts::layout(lines)? {
         return Ok(layout.into());
     }
-    let (delimiter, records) = &tables[0];
-    let quoted = share(records, |it| it.record.width() == 1 && it.record.is_fully_quoted()) > 0.9;
     tables.iter().try_for_each(|(_, records)| table::expect_no_columns(records))?;
-    if quoted || options.named_as_table && records.iter().all(|it| it.record.width() == 1) {
-        return Ok(table_plan(sample, *delimiter, table::single_column(records)?));
+    if options.named_as_table
+        || share(lines, |it| it.starts_with(b"\"") && it.ends_with(b"\"")) > 0.9
+    {
+        let records = records(sample, Dialect::of(NO_DELIMITER));
+        return Ok(table_plan(sample, NO_DELIMITER, table::single_column(&records)?));
     }
     structure::expect_plain(lines)?;
+    structure::expect_no_blocks(sample)?;
     Ok(Layout::Plain.into())
 }
 

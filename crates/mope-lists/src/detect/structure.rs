@@ -3,8 +3,11 @@
 use memchr::memmem;
 
 use super::{ambiguous, share};
-use crate::columns::is_address;
+use crate::columns::{Header, is_address};
 use crate::{Error, line, names_password};
+
+/// What may stand between a name and its password, beside a colon and the delimiters of CSV.
+const SEPARATORS: [&str; 9] = ["=", "  ", " - ", " – ", "->", "--", "：", "，", "；"];
 
 /// Whether this start of a text opens a JSON object, or an array of objects or strings.
 pub fn is_json(head: &[u8]) -> bool {
@@ -28,6 +31,8 @@ pub fn expect_lines(head: &[u8]) -> Result<(), Error> {
         ("JSON", AS_CSV)
     } else if starts(&["<?xml", "<keepassfile", "<!doctype", "<html", "<table"]) {
         ("XML or HTML", "export the passwords as CSV, or give the KeePass database itself")
+    } else if starts(&["['", "{'"]) {
+        ("a program's printout", AS_CSV)
     } else if starts(&["%pdf-", "{\\rtf"]) {
         ("a PDF or RTF document", AS_CSV)
     } else if starts(&["-----begin ", "age-encryption.org/", "$ansible_vault;", "u2fsdgvkx1"]) {
@@ -42,7 +47,7 @@ pub fn expect_lines(head: &[u8]) -> Result<(), Error> {
 pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
     let lines: Vec<_> = lines.iter().copied().filter(|it| !line::is_comment(it)).collect();
     let lines = &lines[..];
-    let most = |fits: fn(&[u8]) -> bool| lines.len() > 1 && share(lines, |it| fits(it)) > 0.66;
+    let most = |fits: &dyn Fn(&[u8]) -> bool| lines.len() > 1 && share(lines, |it| fits(it)) > 0.66;
     let common = |fits: &dyn Fn(&[u8]) -> bool| is_common(lines, |it| fits(it));
     let after_name = |mark: &str, line: &[u8]| {
         memmem::find(line, mark.as_bytes()).is_some_and(|at| is_name(&line[..at]))
@@ -58,8 +63,8 @@ pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
         return ambiguous("the lines start with a hash and a colon", "--layout potfile");
     }
     expect_no_hashes(lines.iter().copied())?;
-    if most(is_marked_up) {
-        return not_a_list("its lines are indented, numbered or marked up");
+    if most(&is_marked_up) {
+        return not_a_list("its lines are indented, padded, numbered or marked up");
     }
     if common(&|it| memmem::find(it, b"://").is_some()) {
         return not_a_list("its lines hold web addresses");
@@ -72,24 +77,58 @@ pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
             "--layout user-password or --layout potfile",
         );
     }
-    if common(&|it| it.split(|&byte| byte == b' ').any(is_email)) {
+    if common(&|it| words(it).any(is_email)) {
         return not_a_list("its lines hold e-mail addresses");
     }
-    if ["=", "  ", " - ", " – ", " / ", " -> "]
-        .iter()
-        .any(|mark| common(&|it| after_name(mark, it)))
+    if SEPARATORS.iter().any(|mark| common(&|it| after_name(mark, it)))
+        || most(&|it| after_name("/", it))
     {
         return not_a_list("its lines are split into a name and a value");
     }
     // Among many passwords some have a digit; among many phrases, hardly any.
-    let could_be_passwords = lines.len() < 50 || common(&|it| it.iter().any(u8::is_ascii_digit));
-    if could_be_passwords && most(|it| it.trim_ascii().split(|&byte| byte == b' ').count() == 2) {
-        return not_a_list("its lines have two words each, which may be a name and a password");
+    let has_digits = common(&|it| it.iter().any(u8::is_ascii_digit));
+    let most_have = |count| most(&|it| words(it).count() == count);
+    if most_have(2) && (has_digits || lines.len() < 50) || most_have(3) && has_digits {
+        return not_a_list("its lines have two or three words, which may be names and a password");
     }
-    if lines.first().is_some_and(|it| is_spaced_header(it)) {
+    // As in `.netrc`: `login ada password …`.
+    let has_label =
+        |line: &[u8]| words(line).skip(1).any(|it| names_password(&String::from_utf8_lossy(it)));
+    if lines.first().is_some_and(|it| is_spaced_header(it)) || most(&has_label) {
         return not_a_list("its columns are separated by spaces");
     }
     Ok(())
+}
+
+/// Refuses a text that blank lines cut into blocks of one size, such as site, user and password.
+pub fn expect_no_blocks(sample: &[&[u8]]) -> Result<(), Error> {
+    let sizes = sample.split(|line| line.trim_ascii().is_empty()).map(<[_]>::len);
+    let sizes: Vec<_> = sizes.filter(|&size| size > 0).collect();
+    if sizes.len() > 2 && (2..=8).any(|size| share(&sizes, |&it| it == size) > 0.7) {
+        return Err(Error::NotAList("its lines come in blocks, which may each be an account"));
+    }
+    Ok(())
+}
+
+/// Refuses a table's password column if it holds something other than the passwords as they are.
+pub fn expect_bare(passwords: &[&[u8]]) -> Result<(), Error> {
+    expect_no_hashes(passwords.iter().copied())?;
+    let most =
+        |fits: fn(&[u8]) -> bool| passwords.len() > 1 && share(passwords, |it| fits(it)) > 0.66;
+    let what = if most(|it| it.ends_with(b" ")) {
+        "padded with spaces"
+    } else if most(|it| it.starts_with(b"'") || it.starts_with(b"=\"")) {
+        "marked as text for a spreadsheet"
+    } else if most(|it| String::from_utf8_lossy(it).chars().all(|c| "*•●".contains(c))) {
+        "masked"
+    } else {
+        return Ok(());
+    };
+    Err(Error::AlteredPasswords(what))
+}
+
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| byte == b' ').filter(|word| !word.is_empty())
 }
 
 /// Whether too many rows fit for chance. About one random password in thirty has a given separator
@@ -138,7 +177,7 @@ fn is_hash(text: &[u8]) -> bool {
         || text.starts_with(b"pbkdf2_")
 }
 
-fn is_email(word: &[u8]) -> bool {
+pub fn is_email(word: &[u8]) -> bool {
     let Some(at) = memchr::memrchr(b'@', word) else { return false };
     let ending = word.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
     at > 0 && is_name(word) && is_address(&word[at..]) && ending.iter().all(u8::is_ascii_lowercase)
@@ -152,8 +191,8 @@ fn is_labelled_password(line: &[u8]) -> bool {
 
 /// Whether a line is a header such as `Site Login Password`.
 fn is_spaced_header(line: &[u8]) -> bool {
-    let record = line.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).collect();
-    let header = crate::columns::Header::new(&record);
+    let record = words(line).collect();
+    let header = Header::new(&record);
     header.password_columns(None).first().is_some_and(|&password| header.is_likely(password))
 }
 
@@ -162,5 +201,8 @@ fn is_marked_up(line: &[u8]) -> bool {
     ["  ", "\t", "- ", "* ", "• "].iter().any(|mark| line.starts_with(mark.as_bytes()))
         || unnumbered.len() < line.len()
             && (unnumbered.starts_with(b". ") || unnumbered.starts_with(b") "))
+        || line.ends_with(b" ")
+        || line.ends_with(b"\t")
+        || line.starts_with(b"'") && line.ends_with(b"'")
         || line.starts_with(b"<") && line.ends_with(b">")
 }

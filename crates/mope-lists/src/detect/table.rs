@@ -3,7 +3,7 @@
 use super::{ambiguous, share, structure};
 use crate::columns::{Columns, Header, is_address};
 use crate::record::Record;
-use crate::{Error, Layout, Options};
+use crate::{Error, Layout, Options, line};
 
 /// How many records down a header may be, below titles.
 const HEADER_ROWS: usize = 30;
@@ -39,6 +39,11 @@ pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Fou
         let places = header.password_columns(column);
         let Some(&password) = places.first() else { continue };
         let (above, below) = (&records[..index], &records[index + 1..]);
+        // One word is a title, such as `Passwords`, unless it heads the only column.
+        let alone = row.record.filled() == 1;
+        if alone && share(below, |it| it.record.filled() > 1) > 0.5 {
+            continue;
+        }
         // A plain list may well hold `password`, or even `user,password`.
         let heads_a_table = row.record.width() > 1
             && (share(below, |it| it.record.width() > 1) >= 0.5
@@ -56,7 +61,14 @@ pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Fou
             }
             continue;
         }
-        if !demanded && !header.is_likely(password) {
+        let holds_numbers =
+            |column| share(below, |it| it.record.get(column).and_then(line::count).is_some()) > 0.9;
+        let heads_numbers = || {
+            !header.has_data()
+                && (0..row.record.width())
+                    .any(|it| it != password && row.record.has(it) && holds_numbers(it))
+        };
+        if !(demanded || alone || header.is_likely(password) || heads_numbers()) {
             let error = Error::DoubtfulHeader { line: row.line, column: password + 1 };
             doubt = doubt.or((!header.has_data()).then_some(error));
             continue;
@@ -65,13 +77,14 @@ pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Fou
             return Err(Error::TwoPasswordColumns(row.line));
         }
         if column.is_none() {
-            structure::expect_no_hashes(below.iter().filter_map(|it| it.record.get(password)))?;
             expect_no_borders(below)?;
+            let passwords = below.iter().filter_map(|it| it.record.get(password));
+            structure::expect_bare(&passwords.filter(|it| !it.is_empty()).collect::<Vec<_>>())?;
         }
         return Ok(Some(Found {
             header: Some(row),
             columns: header.columns(password),
-            doubtful: false,
+            doubtful: alone && !demanded,
         }));
     }
     doubt.map_or(Ok(None), Err)
@@ -93,19 +106,29 @@ fn by_number(records: &[Numbered], password: usize) -> Option<Found<'_>> {
 
 /// Whether these are Keeper's records: six fields or more, no header, and a site in the fifth.
 fn is_keeper(records: &[Numbered]) -> bool {
-    let is_site =
-        |field: &[u8]| is_address(field) && (!field.contains(&b'@') || field.contains(&b'/'));
-    let has_site = |it: &Numbered| it.record.get(4).is_some_and(is_site);
-    let fits = |it: &Numbered| has_site(it) || !it.record.has(4);
-    let is_url = |field: &[u8]| field.starts_with(b"http://") || field.starts_with(b"https://");
-    let is_email = |field: &[u8]| field.contains(&b'@') && is_address(field);
+    let share_of = |column: usize, fits: fn(&[u8]) -> bool| {
+        share(records, |it| it.record.get(column).is_some_and(fits))
+    };
+    let fits = |it: &Numbered| it.record.get(4).is_some_and(is_site) || !it.record.has(4);
     let is_header = |it: &Numbered| !fits(it) && Header::new(&it.record).is_certain(3);
+    // Another program's rows may have a few sites there, but more of them elsewhere.
+    let has_more_sites = |column| {
+        share_of(column, |it| is_site(it) && it.starts_with(b"http")) > share_of(4, is_site)
+    };
     records.first().is_some_and(|first| fits(first) && first.record.has(1))
         && records.iter().all(|it| it.record.width() >= 6)
-        && records.iter().any(has_site)
         && share(records, fits) >= 0.75
-        && share(records, |it| it.record.get(3).is_some_and(|it| is_url(it) || is_email(it))) <= 0.5
+        && share_of(4, is_site) >= 0.2
+        && share_of(3, |it| is_site(it) || structure::is_email(it)) <= 0.5
+        && !(2..10).any(has_more_sites)
         && !records.iter().take(HEADER_ROWS).any(is_header)
+}
+
+/// Whether a field is a URL or a host's name, and nothing else.
+fn is_site(field: &[u8]) -> bool {
+    let start = field.split(|byte| b":/".contains(byte)).next().unwrap_or_default();
+    is_address(field)
+        && start.iter().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(byte))
 }
 
 /// Refuses a table that is drawn for the eye, as in Markdown or a database's shell. Its padding
@@ -122,15 +145,18 @@ fn expect_no_borders(records: &[Numbered]) -> Result<(), Error> {
 }
 
 /// The records of a table with one column, under a header or not.
-pub fn single_column(records: &[Numbered]) -> Result<Found<'_>, Error> {
-    let fields: Vec<_> = records.iter().filter_map(|it| it.record.get(0)).collect();
-    structure::expect_plain(&fields)?;
+pub fn single_column<'a>(records: &'a [Numbered]) -> Result<Found<'a>, Error> {
+    let text = |it: &'a Numbered| it.record.get(0).unwrap_or_default();
+    let is_title = |it: &&'a Numbered| text(it).contains(&b' ') || text(it).starts_with(b"sep=");
     let is_header = |it: &&Numbered| !Header::new(&it.record).password_columns(None).is_empty();
-    Ok(Found {
-        header: records.first().filter(is_header),
-        columns: Columns::unnamed(0, 1),
-        doubtful: true,
-    })
+    let header = records
+        .iter()
+        .take(HEADER_ROWS)
+        .find(|it| is_header(it) || !is_title(it))
+        .filter(is_header);
+    let below = records.iter().filter(|it| header.is_none_or(|header| it.line > header.line));
+    structure::expect_plain(&below.map(text).collect::<Vec<_>>())?;
+    Ok(Found { header, columns: Columns::unnamed(0, 1), doubtful: true })
 }
 
 /// Refuses options that ask for a table, when [`find`] has found none.

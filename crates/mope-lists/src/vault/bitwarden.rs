@@ -55,8 +55,11 @@ pub fn read(json: &[u8]) -> Result<Vec<Loaded>, Error> {
         serde_json::from_slice(json)
     };
     let export = export.map_err(|error| {
-        let cut = Error::OtherFormat { what: "JSON that is cut short", remedy: "export it again" };
-        if error.is_eof() { cut } else { OTHER_JSON }
+        let cut = Error::OtherFormat {
+            what: "JSON that is cut short or damaged",
+            remedy: "export it again",
+        };
+        if error.is_data() { OTHER_JSON } else { cut }
     })?;
     if export.encrypted == Some(true) {
         return Err(Error::OtherFormat {

@@ -51,6 +51,7 @@ fn every_export_gives_the_same_entries_however_it_is_saved() {
         let texts = [
             format!("My passwords, March\n,,,\n{clean},,,\n"),
             format!("{}\n{rows}", header.to_uppercase()),
+            format!("Passwords,,,\n{clean}"),
             format!("sep=;\n{semicolons}"),
             with_delimiter(&clean, b'\t', csv::QuoteStyle::Always),
             semicolons,
@@ -113,6 +114,17 @@ fn headers_are_read_in_many_languages() {
 }
 
 #[test]
+fn a_word_above_numbers_is_a_header() {
+    assert_eq!(passwords("password,strength\nowl,1\nelk,0\n", &Options::default()), ["owl", "elk"]);
+}
+
+#[test]
+fn passphrases_are_a_plain_list() {
+    let lines = ["walrus gherkin tundra", "correct horse battery staple 7", "fern-quilt-ladder"];
+    assert_eq!(passwords(lines.join("\n"), &Options::default()), lines);
+}
+
+#[test]
 fn joined_exports_are_each_read_by_their_own_header() {
     let joined = sample("chrome.csv") + &sample("keepassxc.csv");
     let twice = [sample_entries(), sample_entries()].concat();
@@ -130,6 +142,11 @@ fn a_single_column_has_a_header_only_in_a_file_named_as_a_table() {
     let text = "Password\nowl\n\"a,b\"\n";
     let named = |name: &str| Options::default().for_file(name.as_ref());
     assert_eq!(passwords(text, &named("staff.CSV")), ["owl", "a,b"]);
+    for text in
+        ["Staff report\n\nPassword\nowl\n \na;b,c\nelk\n", "Password,\nowl,\n\"a;b,c\",\nelk,\n"]
+    {
+        assert_eq!(passwords(text, &named("staff.csv")), ["owl", "a;b,c", "elk"]);
+    }
     assert_eq!(skipped(text, &named("staff.csv")), [(Cause::Header, vec![1])]);
     assert_eq!(passwords(text, &named("top.txt")), ["Password", "owl", "\"a,b\""]);
 }
@@ -166,7 +183,7 @@ fn a_space_after_each_comma_of_the_header_belongs_to_the_comma() {
 #[test]
 fn a_plain_list_may_hold_anything() {
     let odd =
-        ["password", "password,1", "user,password", "3\tcats", "12 monkeys", "a:b", "  ", "\"x"];
+        ["password", "password,1", "user,password", "3\tcats", "12 monkeys", "a:b", " a ", "\"x"];
     for first in odd {
         let lines =
             [&[first][..], &["owl"; 12], &["x\u{2028}y\u{85}"], &odd, &["$HEX[zz]"]].concat();

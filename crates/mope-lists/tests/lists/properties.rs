@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use crate::{passwords, read, saved_forms, with_layout};
 
 /// Text rich in the characters that layouts give a meaning to.
-const FIELD: &str = "[ab1 ,;:\t\"'$é😀]{1,8}";
+const FIELD: &str = "[ \t]?[ab1,;:\"'$é😀][ab1 ,;:\t\"'$é😀]{0,7}";
 
 proptest! {
     #![proptest_config(ProptestConfig {
