@@ -1,6 +1,8 @@
-"""English text from the data folder and from Debian's packages."""
+"""English text from the data folder and from packages."""
 
+import gzip
 import importlib
+import json
 import re
 import subprocess
 from collections import Counter
@@ -9,6 +11,13 @@ from functools import cache
 from typing import NamedTuple
 
 from files import Folders, counted, lines
+
+# The lists in `model-written` that name works, and those that quote.
+TITLE_KINDS = ["books", "series", "anime", "games"]
+LINE_KINDS = [
+    "speeches-and-quotations", "film-and-game-lines", "book-and-poem-lines", "nursery-rhymes",
+    "hymns-anthems-and-prayers", "pangrams-and-placeholders", "tongue-twisters", "slogans", "memes",
+]  # fmt: skip
 
 # Pictures, code and in-jokes, which nobody quotes.
 UNQUOTED = {"ascii-art", "debian", "disclaimer", "knghtbrd", "perl", "translate-me"}
@@ -52,6 +61,19 @@ def films(folders: Folders) -> list[str]:
 def idioms(folders: Folders) -> list[str]:
     """Idioms and proverbs, in no order."""
     return lines(folders.npm / "idioms/idioms.txt")
+
+
+def film_lines(folders: Folders) -> list[str]:
+    """Famous lines of films and series, in no order."""
+    credited = json.loads((folders.npm / "movie-quotes/movie-quotes.json").read_bytes())
+    rows = json.loads((folders.npm / "popular-movie-quotes/data/data.json").read_bytes())
+    return [text.rsplit('"', 1)[0] for text in credited] + [row["quote"] for row in rows]
+
+
+def websters(folders: Folders) -> list[str]:
+    """The words of Webster's Second International, and its compounds."""
+    compounds = gzip.decompress((folders.debian / "share/dict/web2a.gz").read_bytes())
+    return lines(folders.debian / "share/dict/web2") + compounds.decode().splitlines()
 
 
 def by_fame(folders: Folders, name: str) -> list[str]:

@@ -8,13 +8,17 @@ from collections.abc import Iterable, Iterator
 import corpora
 import files
 import spelling
+import world
 from files import Folders
 
 # A phrase, and the guess at which an attacker with only its source and a few others would try it.
 Scored = tuple[float, str]
 
-MOST = 400_000
 OPENINGS = range(4, 11)
+# A famous line may be cut short after any of these numbers of words.
+FAMOUS_OPENINGS = range(3, 21)
+# After every other source.
+WEBSTERS_SCORE = 2_000_000
 # The books that are quoted beyond their well-known verses.
 QUOTED_BOOKS = ("Psa", "Prv", "Eccl", "SSol", "Mat", "John", "Rev")
 ARTICLE = re.compile("^(the|an?) ", re.IGNORECASE)
@@ -43,6 +47,20 @@ def quotation(score: float, text: str) -> Iterator[Scored]:
                 yield 3 * score, " ".join(tokens[1:])
     tokens = spelling.tokens(text)
     yield from ((3 * score, " ".join(tokens[:length])) for length in OPENINGS)
+
+
+def famous(scored: Iterable[Scored]) -> Iterator[Scored]:
+    """Lines that people know by heart, and so may start at any clause and stop at any word."""
+    for score, text in scored:
+        forms = {" ".join(spelling.tokens(form)): at for at, form in quotation(score, text)}
+        forms[" ".join(spelling.tokens(text))] = score
+        clauses = [tokens for tokens in map(spelling.tokens, corpora.clauses(text)) if tokens]
+        for start, clause in enumerate(clauses):
+            rest = [token for later in clauses[start:] for token in later]
+            forms.setdefault(" ".join(clause), 2 * score)
+            for length in FAMOUS_OPENINGS:
+                forms.setdefault(" ".join(rest[:length]), (6 if start else 3) * score)
+        yield from ((at, form) for form, at in forms.items())
 
 
 def in_order(texts: list[str], weight: float, start: float = 0) -> Iterator[Scored]:
@@ -85,6 +103,16 @@ def fortunes(folders: Folders) -> Iterator[Scored]:
     yield from titles((60_000 / count**0.5, credit) for credit, count in credits.items())
 
 
+def model_written() -> Iterator[Scored]:
+    """The kinds that no package has."""
+    for kind in corpora.TITLE_KINDS:
+        yield from titles(in_order(files.model_written(kind), 4, 1_000))
+    for kind in corpora.LINE_KINDS:
+        yield from famous(in_order(files.model_written(kind), 10, 1_000))
+    examples = files.model_written("example-passwords")
+    yield from in_order([text for text in examples if " " in text], 10, 1_000)
+
+
 def gather(folders: Folders) -> Iterator[Scored]:
     """Every source."""
     yield from in_order(corpora.by_fame(folders, "sentences/en"), 1)
@@ -106,6 +134,13 @@ def gather(folders: Folders) -> Iterator[Scored]:
         yield from quotation(len(quotations) + 100 * len(text), text)
     for source in [wordnet, bible, fortunes]:
         yield from source(folders)
+    yield from model_written()
+    for text in corpora.film_lines(folders):
+        score = 5_000 + 100 * len(text)
+        is_short = len(text) <= spelling.MOST_CHARACTERS
+        yield from famous([(score, text)]) if is_short else quotation(score, text)
+    yield from in_order(world.towns(folders), 6, 5_000)
+    yield from ((WEBSTERS_SCORE, entry) for entry in corpora.websters(folders))
 
 
 def write(folders: Folders) -> None:
@@ -115,7 +150,7 @@ def write(folders: Folders) -> None:
     for score, text in gather(folders):
         phrase = " ".join(spelling.tokens(text))
         fame[phrase] = fame.get(phrase, 0) + 1 / score
-    order = sorted((1 / fame[phrase], phrase) for phrase in filter(spelling.is_phrase, fame))[:MOST]
+    order = sorted((1 / fame[phrase], phrase) for phrase in filter(spelling.is_phrase, fame))
     ascending = [score for score, _ in order]
     rows = ((bisect_right(ascending, score), phrase) for score, phrase in order)
     files.write(folders.sources / "en/phrases.tsv", rows)

@@ -10,10 +10,10 @@ import kinds
 import passwords
 import spelling
 import words
+import world
 from files import Folders
 from words import Word
 
-MOST = 600_000
 # A short word is cheaper spelled out unless its rank is below this.
 SHORT_RANKS = {1: 0, 2: 200, 3: 4_000, 4: 120_000}
 # Each counted list's say in the frequency of an English word.
@@ -22,6 +22,11 @@ BOOKS = 0.25
 # The rank of a brand, game or band that is one word, and of a lemma that only WordNet has.
 THING_RANK = 20_000
 LEMMA_RANK = 200_000
+# The rank of a word that only Webster's Second, or a part of SCOWL without a say above, has.
+LAST_RANK = 600_000
+# Towns get one guess in this many, and so do the names of each language.
+TOWN_WEIGHT = 6
+NAME_WEIGHT = 12
 
 
 @cache
@@ -60,7 +65,8 @@ def things(folders: Folders) -> Iterator[Word]:
     lists = [corpora.by_fame(folders, name) for name in ["musicians", "actors", "songs-and-albums"]]
     lists += [files.lines(folders.data / "phrases/things.txt"), corpora.films(folders)]
     lists.append(corpora.culture(folders).names)
-    for texts, weight in zip(lists, [1, 2, 3, 1, 3, 2], strict=True):
+    lists.append([title for kind in corpora.TITLE_KINDS for title in files.model_written(kind)])
+    for texts, weight in zip(lists, [1, 2, 3, 1, 3, 2, 1], strict=True):
         for text in texts:
             parts = spelling.tokens(text)
             rank = THING_RANK * weight * min(len(parts), 2)
@@ -69,6 +75,16 @@ def things(folders: Folders) -> Iterator[Word]:
         for lemma in synset.lemmas:
             parts = [spelling.word(part) for part in lemma.split()]
             yield from (Word("word", LEMMA_RANK, part) for part in parts if part)
+
+
+def rarities(folders: Folders) -> Iterator[Word]:
+    """Towns and the largest dictionaries, less what is held as a phrase."""
+    for place, town in enumerate(world.towns(folders), 1):
+        if not spelling.makes_phrase(town) and (text := spelling.word(town)):
+            yield Word("word", min(TOWN_WEIGHT * place, LAST_RANK), text)
+    for entry in [*words.all_of_scowl(folders), *corpora.websters(folders)]:
+        if (entry.isalpha() or not spelling.makes_phrase(entry)) and (text := spelling.word(entry)):
+            yield Word("word", LAST_RANK, text)
 
 
 def modelled(folders: Folders) -> Iterator[Word]:
@@ -85,17 +101,16 @@ def is_worthwhile(word: Word) -> bool:
 
 def write(folders: Folders) -> None:
     """Writes `en/words.tsv`. The word model must be there."""
-    faker = [word for language in words.faker().values() for word in words.scaled(language, 12)]
-    known = words.best([*everyday(folders, 95), *things(folders), *faker])
+    faker = (word for language in words.faker().values() for word in language)
+    listed = [*everyday(folders, 95), *things(folders), *words.scaled(faker, NAME_WEIGHT)]
+    listed += rarities(folders)
+    people = list(words.scaled(world.people(folders), NAME_WEIGHT))
+    people += words.unordered("name", files.model_written("names"), NAME_WEIGHT)
+    only_names = {word.text for word in people} - {word.text for word in listed}
+    known = words.best([*listed, *people])
     promoted = words.promote(known, passwords.frequencies(folders.data)[0])
     latin = (w for w in [*known.values(), *promoted] if spelling.script(w.text) == "LATIN")
     needed = [*modelled(folders), *words.generators(folders)]
     kept = words.best([*filter(is_worthwhile, latin), *needed])
-
-    def precedence(word: Word) -> tuple[int, bool, int, str]:
-        # What does not fit is plurals of the rarest words, which the meter builds with a suffix.
-        is_plural = word.text.endswith("s") and word.text[:-1] in kept
-        return word.rank, is_plural, len(word.text), word.text
-
-    order = sorted(kept.values(), key=precedence)[:MOST]
-    words.write(folders.sources / "en/words.tsv", (kinds.settled(folders, word) for word in order))
+    settled = (w if w.text in only_names else kinds.settled(folders, w) for w in kept.values())
+    words.write(folders.sources / "en/words.tsv", settled)

@@ -39,6 +39,12 @@ def table(name: str) -> list[list[str]]:
     return [row.split() for row in rows if not row.startswith("#")]
 
 
+def model_written(kind: str) -> list[str]:
+    """The entries of a list in `model-written`, best known first."""
+    rows = lines(Path(__file__).with_name("model-written") / f"{kind}.txt")
+    return [row for row in rows if not row.startswith("# ")]
+
+
 def write(path: Path, rows: Iterable[Iterable[object]]) -> None:
     """Writes tab-separated rows, all at once so that no reader sees half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)

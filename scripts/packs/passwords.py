@@ -1,6 +1,7 @@
 """Merges the password lists of a data folder into one estimate of each password's frequency."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -28,6 +29,8 @@ LONG = ("top/xato-8-or-more.txt", "top/xato.txt", 3)
 DEFAULTS = ("top/vendor-defaults.tsv", 200_000)
 # This one is in alphabetical order, so each password gets a typical frequency for a top 100,000.
 UNORDERED = {"top/ncsc.txt": (0.10, 1e-6)}
+# A password that is published as an example is at least as likely as the password of this rank.
+EXAMPLE_RANK = 20_000
 # A site's password is common only if this many of its accounts have it.
 LEAST_COUNT = 3
 # The most that one site adds to a frequency, so that its own name is no top password.
@@ -74,6 +77,22 @@ def frequencies(data: Path) -> tuple[dict[str, float], set[str]]:
     return dict(common), rare - common.keys()
 
 
+def examples() -> Iterator[str]:
+    """Published examples, and the usual ways to type those that are plain words."""
+    for example in files.model_written("example-passwords"):
+        yield example
+        parts = example.split()
+        if len(parts) > 1 and all(map(str.isalpha, parts)):
+            for cased in [example, example.lower(), example.capitalize(), example.title()]:
+                yield from (separator.join(cased.split()) for separator in ["", " ", "-"])
+
+
+def with_examples(common: dict[str, float]) -> dict[str, float]:
+    """The frequencies with the examples, which are for the tables alone and teach no model."""
+    least = sorted(common.values(), reverse=True)[:EXAMPLE_RANK][-1]
+    return common | {example: max(least, common.get(example, 0)) for example in examples()}
+
+
 def for_table(common: dict[str, float]) -> Counter[str]:
     """Counts in the order of the frequencies, none too small for the table."""
     return Counter(
@@ -89,6 +108,6 @@ def write_counts(path: Path, counts: Counter[str]) -> None:
 
 def write(folders: Folders) -> None:
     """Writes the same candidates for both tables. The packer prunes them."""
-    common, _ = frequencies(folders.data)
+    common = with_examples(frequencies(folders.data)[0])
     for pack in ["core", "passwords"]:
         write_counts(folders.sources / pack / "passwords.tsv", for_table(common))

@@ -48,6 +48,11 @@ def is_phrase(phrase: str) -> bool:
     return " " in phrase and letters >= LEAST_LETTERS and len(phrase) <= MOST_CHARACTERS
 
 
+def makes_phrase(text: str) -> bool:
+    """Whether a text in any spelling belongs among the phrases."""
+    return is_phrase(" ".join(tokens(text)))
+
+
 def unaccented(text: str) -> str:
     """The text without the accents of Latin, Greek and Cyrillic."""
     if text.isascii():

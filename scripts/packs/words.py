@@ -165,6 +165,12 @@ def scowl(folders: Folders, *categories: str) -> dict[str, int]:
     return tiers
 
 
+def all_of_scowl(folders: Folders) -> list[str]:
+    """Its words in every country's spelling, and its abbreviations."""
+    paths = sorted((folders.debian / "share/dict/scowl").iterdir())
+    return [text for path in paths for text in files.lines(path) if not text.endswith("'s")]
+
+
 def promote(known: Mapping[str, Word], passwords: Mapping[str, float]) -> Iterator[Word]:
     """Ranks known words again by how often passwords are built on them.
 
