@@ -16,7 +16,7 @@ use crate::texts::Texts;
 /// urgent however hard it looks to guess.
 const WIDELY_SHARED: u64 = 10;
 
-/// A finished audit. It holds no password unless the auditor was told to reveal them.
+/// A finished audit. It gives out no password unless the auditor was told to reveal them.
 pub struct Audit {
     pub(crate) model: ModelId,
     pub(crate) revealed: bool,
@@ -35,6 +35,8 @@ pub(crate) struct Record {
     pub rating: Rating,
     /// An earlier entry has the same account and password.
     pub is_copy: bool,
+    /// Whether the file gave it a title, a user name or a site.
+    pub is_named: bool,
 }
 
 impl Record {
@@ -105,20 +107,13 @@ fn warning_code<S: serde::Serializer>(
     warning.map(Warning::code).serialize(out)
 }
 
-impl Finding<'_> {
-    /// Whether the file gave it a title, a user name or a site.
-    pub(crate) fn is_named(&self) -> bool {
-        [self.title, self.user, self.site] != [""; 3]
-    }
-}
-
 impl Audit {
     /// Every entry, in the file's order.
     pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
         self.texts.iter().enumerate().map(|(entry, texts)| self.finding(entry, texts))
     }
 
-    fn finding<'a>(&self, entry: usize, texts: [&'a str; 4]) -> Finding<'a> {
+    pub(crate) fn finding<'a>(&self, entry: usize, texts: [&'a str; 4]) -> Finding<'a> {
         let Record { line, count, rating, .. } = self.records[entry];
         let (exact, near) = (self.reuse.exact.of(entry), self.reuse.near.of(entry));
         let [title, user, site, password] = texts;
@@ -153,15 +148,14 @@ impl Audit {
     /// then those that open the most accounts, and then the easiest to guess.
     pub(crate) fn change_first(&self, limit: usize) -> Vec<Finding<'_>> {
         let mut most_urgent = BinaryHeap::new();
-        for (entry, texts) in self.texts.iter().enumerate() {
-            let finding = self.finding(entry, texts);
+        for (entry, &Record { rating, is_named, .. }) in self.records.iter().enumerate() {
+            let finding = self.finding(entry, [""; 4]);
             let Some(priority) = finding.priority else { continue };
             // Nameless lines with one password would all read the same.
             let repeat = self.reuse.exact.of(entry).is_some_and(|it| it.1.leader as usize != entry);
-            if repeat && !finding.is_named() {
+            if repeat && !is_named {
                 continue;
             }
-            let rating = self.records[entry].rating;
             let sharing = Reverse(finding.accounts_sharing);
             let tenths = (finding.guesses_log10 * 10.0) as u32;
             let urgency = (
@@ -172,7 +166,7 @@ impl Audit {
                 tenths,
                 finding.reuse_group,
             );
-            let candidate = (urgency, entry, texts);
+            let candidate = (urgency, entry);
             if most_urgent.len() < limit {
                 most_urgent.push(candidate);
             } else if let Some(mut last) = most_urgent.peek_mut().filter(|last| candidate < **last)
@@ -181,6 +175,6 @@ impl Audit {
             }
         }
         let most_urgent = most_urgent.into_sorted_vec().into_iter();
-        most_urgent.map(|(_, entry, texts)| self.finding(entry, texts)).collect()
+        most_urgent.map(|(_, entry)| self.finding(entry, self.texts.get(entry))).collect()
     }
 }

@@ -14,7 +14,7 @@ use crate::rating::Rating;
 use crate::reuse::{Key, Reuse};
 use crate::structure::Structure;
 use crate::tally::Tally;
-use crate::texts::Texts;
+use crate::texts::RawTexts;
 
 /// Why an audit failed.
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +36,7 @@ pub struct Auditor<'a> {
     rater: Rater<'a>,
     tally: Tally,
     records: Vec<Record>,
-    texts: Texts,
+    texts: RawTexts,
     exact: Vec<Key>,
     near: Vec<Key>,
     /// A hash of each account with its password, to find second copies.
@@ -92,7 +92,13 @@ impl<'a> Auditor<'a> {
             self.tally.add(count, rating, length, structure);
             let hash = |account| self.rater.hasher.hash_one((account, exact));
             let is_copy = account.is_some_and(|account| !self.accounts.insert(hash(account)));
-            self.records.push(Record { line, count, rating, is_copy });
+            self.records.push(Record {
+                line,
+                count,
+                rating,
+                is_copy,
+                is_named: [title, user, site] != [""; 3],
+            });
             self.texts.push([title, user, site, password]);
             self.exact.push(Key { hash: exact, entry });
             self.near.extend(near.into_iter().flatten().map(|hash| Key { hash, entry }));
@@ -106,8 +112,7 @@ impl<'a> Auditor<'a> {
         if records.is_empty() {
             return Err(Error::Empty);
         }
-        let shown = if reveal { texts.revealed() } else { texts.masked(&deleted) };
-        drop(texts);
+        let texts = if reveal { texts.revealed() } else { texts.masked(&deleted) };
         Ok(Audit {
             model: rater.screen.meter().id(),
             revealed: reveal,
@@ -117,7 +122,7 @@ impl<'a> Auditor<'a> {
             reuse: Reuse::find(exact, near, |entry| records[entry].accounts()),
             tally,
             records,
-            texts: shown,
+            texts,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::credentials;
 
@@ -13,43 +13,53 @@ pub const HIDDEN: &str = "[hidden]";
 const LONGEST_NAME: usize = 1024;
 /// A shorter password is hidden only where it stands alone. Hiding every `a` would spell it out.
 const SHORTEST_INSIDE_A_WORD: usize = 4;
-/// The bytes by which passwords are indexed.
+/// The most bytes by which a password is indexed.
 const PREFIX: usize = 6;
 
 /// Every password of a file, indexed for finding them inside names.
 ///
-/// An Aho-Corasick automaton would take ten times the memory for a million passwords. This looks up
-/// each place of a name once, to learn which lengths are worth trying there.
-#[derive(Default)]
-pub struct Masker<'a> {
-    passwords: FxHashSet<Cow<'a, str>>,
-    /// For each prefix in lower case, a bit for each length. Bit 0 stands for [`Self::long`].
-    lengths: FxHashMap<[u8; PREFIX], u64>,
-    /// A bit for each length that is shorter than a prefix.
-    short: u64,
-    /// The lengths that have no bit.
+/// An Aho-Corasick automaton of a million passwords would be slow to build. This asks a filter, at
+/// each place of a name, which lengths are worth looking up there.
+pub struct Masker {
+    passwords: FxHashSet<Box<str>>,
+    /// At the hash of each password's prefix, the [`bit`] of its length.
+    filter: Vec<u32>,
+    /// The same for passwords shorter than a prefix. It is asked most, and so is kept small.
+    short_filter: Vec<u32>,
+    /// The lengths that share bit 0.
     long: FxHashSet<usize>,
 }
 
-impl<'a> FromIterator<&'a str> for Masker<'a> {
+impl<'a> FromIterator<&'a str> for Masker {
     fn from_iter<I: IntoIterator<Item = &'a str>>(passwords: I) -> Self {
-        let mut masker = Self::default();
-        for password in passwords.into_iter().map(str::trim).filter(|it| !it.is_empty()) {
-            let length = password.len();
-            let bits = match prefix(password.as_bytes()) {
-                Some(prefix) => masker.lengths.entry(prefix).or_default(),
-                None => &mut masker.short,
-            };
-            *bits |= if length < 64 { 1 << length } else { 1 };
-            masker.long.extend((length >= 64).then_some(length));
-            masker.passwords.insert(key(password));
+        let passwords = passwords.into_iter().map(str::trim).filter(|it| !it.is_empty());
+        let passwords: FxHashSet<Box<str>> = passwords.map(|it| key(it).into()).collect();
+        let short = passwords.iter().filter(|it| it.len() < PREFIX).count();
+        let [mut filter, mut short_filter] =
+            [passwords.len(), short].map(|count| vec![0; (2 * count).next_power_of_two()]);
+        let mut long = FxHashSet::default();
+        for password in &passwords {
+            let hash = password.bytes().take(PREFIX).fold(0, extend_hash);
+            let filter = if password.len() < PREFIX { &mut short_filter } else { &mut filter };
+            let slot = slot(hash, filter);
+            filter[slot] |= bit(password.len());
+            long.extend((bit(password.len()) == 1).then_some(password.len()));
         }
-        masker
+        Self { passwords, filter, short_filter, long }
     }
 }
 
-fn prefix(text: &[u8]) -> Option<[u8; PREFIX]> {
-    text.first_chunk().map(|bytes: &[u8; PREFIX]| bytes.map(|byte| byte.to_ascii_lowercase()))
+fn bit(length: usize) -> u32 {
+    if length < u32::BITS as usize { 1 << length } else { 1 }
+}
+
+/// Fibonacci hashing, a byte at a time and without case.
+fn extend_hash(hash: u64, byte: u8) -> u64 {
+    (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+fn slot(hash: u64, filter: &[u32]) -> usize {
+    (hash >> 32) as usize & (filter.len() - 1)
 }
 
 /// `TULIP42` gives `tulip42` away, so case is ignored. But a password of letters alone keeps its
@@ -60,9 +70,12 @@ fn key(text: &str) -> Cow<'_, str> {
     if folds { text.to_ascii_lowercase().into() } else { text.into() }
 }
 
-impl Masker<'_> {
+impl Masker {
     /// The name with [`HIDDEN`] in place of each secret.
     pub fn mask<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        if name.is_empty() {
+            return name.into();
+        }
         let shown = name.floor_char_boundary(LONGEST_NAME);
         let mut secrets = credentials::find(&name[..name.floor_char_boundary(2 * LONGEST_NAME)]);
         secrets
@@ -85,8 +98,17 @@ impl Masker<'_> {
 
     /// The longest password that starts here.
     fn longest_at(&self, name: &str, start: usize) -> Option<Range<usize>> {
-        let indexed = prefix(&name.as_bytes()[start..]).and_then(|it| self.lengths.get(&it));
-        let mut bits = self.short | indexed.copied().unwrap_or(0);
+        let (mut hash, mut bits) = (0, 0);
+        for (length, byte) in (1..=PREFIX).zip(name[start..].bytes()) {
+            hash = extend_hash(hash, byte);
+            bits |= match length {
+                PREFIX => self.filter[slot(hash, &self.filter)],
+                _ => self.short_filter[slot(hash, &self.short_filter)] & bit(length),
+            };
+        }
+        if bits == 0 {
+            return None;
+        }
         let is_password = |&length: &usize| {
             let stands_alone = || {
                 !name[..start].ends_with(char::is_alphanumeric)

@@ -148,8 +148,8 @@ impl Audit {
             guessed: BUDGETS.map(budget).into(),
             weaknesses: commonest(weaknesses, usize::MAX),
             structures: commonest(structures, LISTED),
-            reuse: self.sharing(&self.reuse.exact, |finding| finding.reuse_group),
-            near_reuse: self.sharing(&self.reuse.near, |finding| finding.near_group),
+            reuse: self.sharing(&self.reuse.exact),
+            near_reuse: self.sharing(&self.reuse.near),
             policies: policies.collect(),
             change_first: self.change_first(top),
         }
@@ -159,7 +159,7 @@ impl Audit {
         Portion { accounts, share: accounts as f64 / self.tally.accounts as f64 }
     }
 
-    fn sharing(&self, groups: &Groups, number: fn(&Finding) -> Option<u32>) -> Sharing<'_> {
+    fn sharing(&self, groups: &Groups) -> Sharing<'_> {
         let all = groups.all();
         let mut order: Vec<_> = (0..all.len() as u32).collect();
         let by_size = |&index: &u32| (Reverse(all[index as usize].accounts), index);
@@ -176,12 +176,12 @@ impl Audit {
             first_entries: Vec::new(),
         });
         let mut largest: Vec<_> = listed.collect();
-        for finding in self.findings() {
-            let Some(number) = number(&finding) else { continue };
+        for entry in 0..self.records.len() {
+            let Some((number, _)) = groups.of(entry) else { continue };
             if let Some(group) = largest.iter_mut().find(|group| group.group == number) {
                 group.entries += 1;
                 if group.first_entries.len() < MEMBERS {
-                    group.first_entries.push(finding);
+                    group.first_entries.push(self.finding(entry, self.texts.get(entry)));
                 }
             }
         }

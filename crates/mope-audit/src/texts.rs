@@ -1,5 +1,7 @@
 //! Every entry's title, user name, site and password, packed end to end.
 
+use std::sync::OnceLock;
+
 use mope_lists::site;
 use rayon::prelude::*;
 
@@ -7,55 +9,85 @@ use crate::masking::Masker;
 
 /// Ends each text, since UTF-8 never holds it.
 const END: u8 = 0xff;
-/// The size from which a new chunk is started. Threads take a chunk at a time.
-const CHUNK_BYTES: usize = 1 << 16;
+/// How many entries are masked at a time.
+const CHUNK_ENTRIES: usize = 128;
 
+/// The texts as the file has them.
 #[derive(Default)]
-pub struct Texts {
+pub struct RawTexts {
     chunks: Vec<Vec<u8>>,
+    entries: usize,
     has_names: bool,
 }
 
-impl Texts {
+impl RawTexts {
     /// Adds a title, a user name, a site and a password.
     pub fn push(&mut self, texts: [&str; 4]) {
-        self.has_names |= texts[..3].iter().any(|name| !name.is_empty());
-        if self.chunks.last().is_none_or(|chunk| chunk.len() >= CHUNK_BYTES) {
+        self.has_names |= texts[..3] != [""; 3];
+        if self.entries.is_multiple_of(CHUNK_ENTRIES) {
+            if let Some(full) = self.chunks.last_mut() {
+                full.shrink_to_fit();
+            }
             self.chunks.push(Vec::new());
         }
         write(self.chunks.last_mut().expect("there is a chunk"), texts);
+        self.entries += 1;
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = [&str; 4]> {
-        self.chunks.iter().flat_map(|chunk| read(chunk))
-    }
-
-    /// The texts as a report shows them with `--reveal`: each site is cut down to its host.
-    pub fn revealed(&self) -> Self {
-        self.rewrite(|chunk, [title, user, site, password]| {
-            write(chunk, [title, user, host(site), password])
-        })
+    /// The texts with their passwords.
+    pub fn revealed(self) -> Texts {
+        Texts::new(self.chunks, None)
     }
 
     /// The texts with no password: neither the entries' own, nor these others, nor any credential.
-    pub fn masked(&self, others: &[String]) -> Self {
-        let passwords =
-            self.iter().map(|[.., password]| password).chain(others.iter().map(String::as_str));
-        let masker = if self.has_names { passwords.collect() } else { Masker::default() };
-        self.rewrite(|chunk, [title, user, site, _]| {
-            // Cutting a site first could leave a part of a password that is no longer found.
-            let [title, user, site] = [title, user, site].map(|name| masker.mask(name));
-            write(chunk, [&title, &user, host(&site), ""]);
-        })
+    pub fn masked(self, others: &[String]) -> Texts {
+        let own = self.chunks.iter().flat_map(|chunk| read(chunk)).map(|[.., password]| password);
+        let passwords = own.chain(others.iter().map(String::as_str));
+        let masker = passwords.take_while(|_| self.has_names).collect();
+        Texts::new(self.chunks, Some(masker))
+    }
+}
+
+/// The texts as a report shows them, with each site cut down to its host. A summary shows few of
+/// them, so a chunk is masked when it is first read.
+pub struct Texts {
+    /// Each chunk as the file has it, and as it is shown.
+    chunks: Vec<(Vec<u8>, OnceLock<Vec<u8>>)>,
+    masker: Option<Masker>,
+}
+
+impl Texts {
+    fn new(chunks: Vec<Vec<u8>>, masker: Option<Masker>) -> Self {
+        Self { chunks: chunks.into_iter().map(|raw| (raw, OnceLock::new())).collect(), masker }
     }
 
-    fn rewrite(&self, rewrite: impl Fn(&mut Vec<u8>, [&str; 4]) + Sync) -> Self {
-        let chunks = self.chunks.par_iter().map(|old| {
-            let mut chunk = Vec::new();
-            read(old).for_each(|texts| rewrite(&mut chunk, texts));
-            chunk
-        });
-        Self { chunks: chunks.collect(), has_names: self.has_names }
+    pub fn get(&self, entry: usize) -> [&str; 4] {
+        read(self.shown(entry / CHUNK_ENTRIES))
+            .nth(entry % CHUNK_ENTRIES)
+            .expect("the entry was pushed")
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = [&str; 4]> {
+        let chunks: Vec<_> =
+            (0..self.chunks.len()).into_par_iter().map(|it| self.shown(it)).collect();
+        chunks.into_iter().flat_map(read)
+    }
+
+    fn shown(&self, chunk: usize) -> &[u8] {
+        let (raw, shown) = &self.chunks[chunk];
+        shown.get_or_init(|| {
+            let mut shown = Vec::new();
+            for [title, user, site, password] in read(raw) {
+                if let Some(masker) = &self.masker {
+                    // Cutting a site first could leave a part of a password that is no longer found.
+                    let [title, user, site] = [title, user, site].map(|name| masker.mask(name));
+                    write(&mut shown, [&title, &user, host(&site), ""]);
+                } else {
+                    write(&mut shown, [title, user, host(site), password]);
+                }
+            }
+            shown
+        })
     }
 }
 

@@ -112,3 +112,14 @@ fn names_stay_text() {
     assert!(csv.contains(r#"4,"a;=2+2","'-3","#), "{csv}");
     assert_eq!(csv.lines().count(), 4);
 }
+
+#[test]
+fn a_password_far_down_a_file_is_hidden_in_a_name_at_its_top() {
+    let others: String = (0..300).map(|n| format!("Shop {n},qx7#Vw2$kzR9mJt4&Lp{n}\n")).collect();
+    let audit = audit(&format!("name,password\nWas 1234,owl\n{others}Was owl,1234\n"));
+    let summary = json(&audit);
+    for line in [2, 303] {
+        let mut urgent = summary["change_first"].as_array().unwrap().iter();
+        assert_eq!(urgent.find(|it| it["line"] == line).unwrap()["title"], "Was [hidden]");
+    }
+}

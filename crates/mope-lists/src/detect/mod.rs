@@ -12,7 +12,9 @@ use crate::columns::{Columns, Header};
 use crate::record::{Dialect, Parser, Record};
 use crate::{Error, Layout, Options, Purpose, line};
 
-pub use structure::{expect_lines, is_json};
+pub use structure::expect_lines;
+#[cfg(feature = "vaults")]
+pub use structure::is_json;
 use table::{Found, Numbered};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -67,6 +69,10 @@ pub fn plan(sample: &[&[u8]], options: &Options) -> Result<Plan, Error> {
         ) => {
             let undecodable = sample.iter().take(3).position(|it| str::from_utf8(it).is_err());
             Err(undecodable.map_or(error, |index| Error::Undecodable(index as u64 + 1)))
+        }
+        // A word too many does no harm, and `password` may well head a blocklist.
+        Ok(plan) if plan.doubtful_header.is_some() && options.purpose == Purpose::Words => {
+            Ok(Plan { preamble: 0, doubtful_header: None, ..plan })
         }
         outcome => outcome,
     }

@@ -56,6 +56,11 @@ fn a_list_is_read_in_any_layout() {
 }
 
 #[test]
+fn a_first_word_is_not_taken_for_a_header() {
+    assert!(open("words.csv", "password\nZorblax\n").unwrap().contains("Passw0rd1"));
+}
+
+#[test]
 fn a_list_that_would_refuse_too_little_is_an_error() {
     for (bytes, cause) in [
         (&b""[..], "no words"),
