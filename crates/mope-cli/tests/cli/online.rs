@@ -48,7 +48,10 @@ fn every_kind_trains_guesses_and_is_evaluated() {
     for option in
         [&["--draws", "500"][..], &["--words", &words], &["--bare"], &["--preset", "paper"]]
     {
-        let run = mope(&[&["distill", &teacher, &train, "-o", &student], option].concat(), "");
+        let run = mope(
+            &[&["distill", &teacher, &train, "-o", &folder.path("refused")], option].concat(),
+            "",
+        );
         assert!(run.error().contains(&format!("{} has no effect with an online", option[0])));
     }
     let baseline = mope(&["distill", &folder.path("targuess"), &train, "-o", &student], "");

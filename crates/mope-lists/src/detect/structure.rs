@@ -102,8 +102,9 @@ pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
 
 /// Refuses a text that blank lines cut into blocks of one size, such as site, user and password.
 pub fn expect_no_blocks(sample: &[&[u8]]) -> Result<(), Error> {
-    let sizes = sample.split(|line| line.trim_ascii().is_empty()).map(<[_]>::len);
-    let sizes: Vec<_> = sizes.filter(|&size| size > 0).collect();
+    let blocks = sample.split(|line| line.trim_ascii().is_empty());
+    let has_name = |block: &&[&[u8]]| block.iter().any(|it| !it.iter().all(u8::is_ascii_digit));
+    let sizes: Vec<_> = blocks.filter(has_name).map(<[_]>::len).collect();
     if sizes.len() > 2 && (2..=8).any(|size| share(&sizes, |&it| it == size) > 0.7) {
         return Err(Error::NotAList("its lines come in blocks, which may each be an account"));
     }
