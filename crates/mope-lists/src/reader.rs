@@ -170,8 +170,8 @@ fn take_line(text: &[u8], layout: Layout, encoding: Encoding, out: &mut EntryBuf
         let user = str::from_utf8(&text[..text.len() - field.len() - 1]);
         out.describe([(Role::User, user.map_err(|_| Cause::Undecodable)?)]);
         out.identify_by(text);
-        // People type `ada: tulip42` far more often than a password starts with a space.
-        field = field.trim_ascii_start();
+        // People type `ada: tulip42` far more often than a password starts or ends with a space.
+        field = field.trim_ascii();
     }
     out.is_login |= layout == Layout::Potfile;
     match layout {

@@ -33,6 +33,8 @@ pub fn expect_lines(head: &[u8]) -> Result<(), Error> {
         ("XML or HTML", "export the passwords as CSV, or give the KeePass database itself")
     } else if starts(&["['", "{'"]) {
         ("a program's printout", AS_CSV)
+    } else if starts(&["```"]) {
+        ("a Markdown code block", "remove the lines with ```")
     } else if starts(&["%pdf-", "{\\rtf"]) {
         ("a PDF or RTF document", AS_CSV)
     } else if starts(&["-----begin ", "age-encryption.org/", "$ansible_vault;", "u2fsdgvkx1"]) {

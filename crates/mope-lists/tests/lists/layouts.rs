@@ -153,7 +153,7 @@ fn a_single_column_has_a_header_only_in_a_file_named_as_a_table() {
 
 #[test]
 fn a_pair_splits_at_its_first_colon() {
-    let text = "# staff\nada:owl:elk\nben: yak\n";
+    let text = "# staff\nada:owl:elk\nben: yak \n";
     let found = read(text.as_bytes(), &with_layout(Layout::UserPassword)).unwrap();
     let found: Vec<_> = found.iter().map(|entry| (&*entry.3, &*entry.0)).collect();
     assert_eq!(found, [("ada", "owl:elk"), ("ben", "yak")]);

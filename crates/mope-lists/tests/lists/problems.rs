@@ -44,6 +44,7 @@ fn a_doubtful_file_gets_a_message_that_names_the_remedy_and_no_password() {
         ("user | password | name\nada  | s3cret   | Shop\nben  | owl      | Bank\n", "padded"),
         ("name,password\nShop,'s3cret\nBank,'0012\n", "marked as text"),
         ("name,password\nShop,******\nBank,******\n", "masked"),
+        ("```csv\ns3cret\n```\n", "Markdown"),
         ("12 s3cret\n7 owl\n", "--layout uniq"),
         ("s3cret   12\nowl   7\nelk   2\n", "--layout count-last"),
         ("9\t8\n7\t6\n", "--layout counted"),
