@@ -2,19 +2,23 @@ use std::fs;
 
 use crate::{Folder, mope};
 
-const VAULT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/vault.csv");
+const VAULT: &str = "name,url,username,password\n\
+    Mail,https://mail.example/,ada,tulip42\n\
+    Shop (was tulip42),https://shop.example/,ada,Tulip43!\n\
+    Bank,https://bank.example/,ada,qx7#Vw2$kzR9mJt4\n";
 
 #[test]
-fn the_example_vault_gives_private_reports_with_no_password() {
+fn a_vault_gives_private_reports_with_no_password() {
     let folder = Folder::new();
     let [page, csv, json] = ["r.html", "r.CSV", "r.json"].map(|name| folder.path(name));
     fs::write(&page, "").unwrap();
-    let text = mope(&["audit", VAULT, "-o", &page, "-o", &csv, "-o", &json], "").ok();
+    let vault = folder.write("vault.csv", VAULT);
+    let text = mope(&["audit", &vault, "-o", &page, "-o", &csv, "-o", &json], "").ok();
     let reports = [&page, &csv, &json].map(|path| fs::read_to_string(path).unwrap());
-    assert!(text.starts_with("50 entries") && reports[0].starts_with("<!DOCTYPE html>"));
-    assert_eq!(reports[1].lines().count(), 51);
-    assert_eq!(reports[2], mope(&["audit", "-", "--json"], fs::read(VAULT).unwrap()).ok());
-    for entry in fs::read_to_string(VAULT).unwrap().lines().skip(1) {
+    assert!(text.starts_with("3 entries") && reports[0].starts_with("<!DOCTYPE html>"));
+    assert_eq!(reports[1].lines().count(), 4);
+    assert_eq!(reports[2], mope(&["audit", "-", "--json"], VAULT).ok());
+    for entry in VAULT.lines().skip(1) {
         let password = entry.split(',').nth(3).unwrap();
         assert!(!reports.iter().chain([&text]).any(|it| it.contains(password)), "{password}");
     }
@@ -47,7 +51,7 @@ fn a_file_that_cannot_be_audited_is_named_with_the_cause() {
 
 #[test]
 fn a_database_takes_its_password_from_standard_input() {
-    let database = concat!(env!("CARGO_MANIFEST_DIR"), "/../mope-lists/tests/samples/keepass.kdbx");
+    let database = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/keepass.kdbx");
     let run = mope(&["audit", database, "--json"], "open sesame\r\n");
     assert_eq!(run.json_lines()[0]["entries"], 3);
     assert!(mope(&["audit", database], "open barley").error().contains("password is wrong"));
