@@ -3,6 +3,7 @@
 use crate::entry::{EntryBuffer, Outcome};
 use crate::record::Record;
 use crate::roles::{self, Role};
+use crate::shape::is_address;
 use crate::{Cause, Error, line};
 
 /// Column names that are also common as an entry's title or user name.
@@ -19,18 +20,24 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn new(record: &'a Record) -> Self {
-        let names = record.fields().map(|field| roles::simplify(&String::from_utf8_lossy(field)));
+        let names = record.fields().map(|field| roles::heading(&String::from_utf8_lossy(field)));
         Self { record, names: names.collect() }
     }
 
     /// The places of the column with this name, or else of those with a password's usual names.
     pub fn password_columns(&self, name: Option<&str>) -> Vec<usize> {
         let name = name.map(roles::simplify);
-        let wanted = |found: &String| match &name {
+        let wanted = |found: &str| match &name {
             Some(name) => name == found,
             None => matches!(roles::find(found), Some((Role::Password | Role::Labelled, _))),
         };
-        (0..self.names.len()).filter(|&index| wanted(&self.names[index])).collect()
+        let places = |names: &[String]| -> Vec<_> {
+            (0..names.len()).filter(|&index| wanted(&names[index])).collect()
+        };
+        // `Password` comes before `Password (old)`.
+        let whole = self.record.fields().map(|it| roles::simplify(&String::from_utf8_lossy(it)));
+        let exact = places(&whole.collect::<Vec<_>>());
+        if exact.is_empty() { places(&self.names) } else { exact }
     }
 
     /// The names, beside the password column's, that exports use.
@@ -72,9 +79,13 @@ impl<'a> Header<'a> {
             texts.filter_map(|text| text.chars().find(|c| c.is_alphabetic()))
         };
         let all_familiar = familiar + 1 >= self.record.filled();
-        self.familiar(password).any(|name| !ALSO_VALUES.contains(&name))
-            || !initials().any(char::is_lowercase)
-            || !initials().any(char::is_uppercase) && (all_familiar || familiar > 1)
+        let (lower, upper) =
+            (initials().any(char::is_lowercase), initials().any(char::is_uppercase));
+        let telling = || self.familiar(password).filter(|name| !ALSO_VALUES.contains(name));
+        let names_login = |name| matches!(roles::find(name), Some((Role::User | Role::Site, _)));
+        // A header's names are capitalised alike, which those of `Phone,admin,password` are not.
+        let signs = [!upper, telling().next().is_some(), all_familiar || familiar > 1];
+        !lower || telling().any(names_login) || signs.iter().filter(|&&sign| sign).count() > 1
     }
 
     pub fn is_keepass(&self) -> bool {
@@ -98,14 +109,6 @@ impl<'a> Header<'a> {
             others: found.into_iter().map(|((role, _), index)| (role, index)).collect(),
         }
     }
-}
-
-/// Whether a field is a URL, a host's name or an e-mail address.
-pub fn is_address(field: &[u8]) -> bool {
-    let dotted =
-        |it: &[u8]| it[1] == b'.' && it[0].is_ascii_alphanumeric() && it[2].is_ascii_alphanumeric();
-    memchr::memmem::find(field, b"://").is_some()
-        || !field.contains(&b' ') && field.windows(3).any(dotted)
 }
 
 /// Where a table keeps what.
@@ -132,6 +135,13 @@ impl Columns {
     pub fn keeper() -> Self {
         let others = vec![(Role::Title, 1), (Role::User, 2), (Role::Site, 4)];
         Self { password: 3, others, ..Self::default() }
+    }
+
+    /// Gives a column a role, unless its name has given it one.
+    pub fn add_if_unknown(&mut self, role: Role, column: usize) {
+        if column != self.password && self.others.iter().all(|&(_, known)| known != column) {
+            self.others.push((role, column));
+        }
     }
 
     /// The place of the count.
@@ -189,11 +199,35 @@ impl Columns {
         }
         out.describe(fields);
         out.identify_by(record);
+        // Where no column is for a user name or a site, any name stands for a login.
+        if !self.labelled && !self.others.iter().any(|it| matches!(it.0, Role::User | Role::Site)) {
+            out.is_login = out.is_named();
+        }
         let once = out.set_password(password)?;
+        if is_spreadsheet_damage(password) {
+            return Err(Cause::Overwritten);
+        }
         let Some(index) = self.count() else { return Ok(once) };
         // pandas and R write whole numbers as `68.0`.
         let whole = |field: &[u8]| line::count(field.strip_suffix(b".0").unwrap_or(field));
         record.get(index).and_then(whole).map(Some).ok_or(Cause::Malformed)
+    }
+}
+
+/// Whether a spreadsheet took the password for a formula or a long number, and saved its result.
+fn is_spreadsheet_damage(field: &str) -> bool {
+    // Excel's errors in its major languages. Most passwords that start with `=` give the first.
+    const ERRORS: &str = "#NAME? #NOM? #¿NOMBRE? #NOME? #NAAM? #NAZWA? #NÁZEV? #NAMN? #NAVN? \
+        #NIMI? #NÉV? #AD? #ИМЯ? #VALUE! #WERT! #VALEUR! #¡VALOR! #VALOR! #VALORE! #WAARDE! #ЗНАЧ! \
+        #REF! #BEZUG! #¡REF! #DIV/0! #N/A #NUM! #ERROR!";
+    match field.as_bytes() {
+        [b'1'..=b'9', b'.' | b',', digits @ .., b'E', b'+', b'0'..=b'9', b'0'..=b'9'] => {
+            digits.iter().all(u8::is_ascii_digit)
+        }
+        // LibreOffice's.
+        [b'E', b'r', b'r', b':', b'5', b'0'..=b'9', b'0'..=b'9'] => true,
+        [b'#', ..] => ERRORS.split(' ').any(|error| error == field),
+        _ => false,
     }
 }
 

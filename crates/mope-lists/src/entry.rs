@@ -132,6 +132,10 @@ impl EntryBuffer {
             .then(|| hash([host, title, &self.user].map(str::to_lowercase)));
     }
 
+    pub fn is_named(&self) -> bool {
+        !self.details.is_empty()
+    }
+
     /// For an entry with a user name but no title or site. Other fields may tell two such accounts
     /// apart, so a copy must be the same in all of them.
     pub fn identify_by(&mut self, whole_row: impl Hash) {
@@ -146,8 +150,6 @@ impl EntryBuffer {
         // Firefox keeps the keys of its own account as a login.
         if is_reference(field) || self.site.starts_with("chrome://") {
             Err(Cause::NoPassword)
-        } else if is_spreadsheet_damage(field) {
-            Err(Cause::Overwritten)
         } else {
             Ok(Some(1))
         }
@@ -167,20 +169,11 @@ fn is_reference(field: &str) -> bool {
 /// Whether a path such as `Root/Recycle Bin/Old` is in the bin, as KeePassXC's translations name it.
 fn is_recycle_bin(path: &str) -> bool {
     const NAMES: &str = "Recycle Bin|Papierkorb|Corbeille|Papelera|Papelera de reciclaje|Cestino|\
-        Lixeira|Reciclagem|Prullenbak|Kosz|Koš|Papperskorg|Çöp Kutusu|Корзина|Смітник|回收站|\
-        回收桶|ゴミ箱|ごみ箱|휴지통";
-    path.split('/').take(2).any(|group| NAMES.split('|').any(|name| name == group))
-}
-
-/// Whether a spreadsheet took the password for a formula or a long number, and saved its result.
-fn is_spreadsheet_damage(field: &str) -> bool {
-    const ERRORS: [&str; 8] =
-        ["#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#NUM!", "#ERROR!", "#WERT!"];
-    let scientific = match field.as_bytes() {
-        [b'1'..=b'9', b'.' | b',', digits @ .., b'E', b'+', b'0'..=b'9', b'0'..=b'9'] => {
-            digits.iter().all(u8::is_ascii_digit)
-        }
-        _ => false,
-    };
-    scientific || ERRORS.contains(&field)
+        Lixeira|Reciclagem|Prullenbak|Kosz|Koš|Papperskorg|Papperskorgen|Papirkurv|\
+        Roskakori|Lomtár|Kuka|Paperera|Coș de gunoi|Çöp Kutusu|Geri Dönüşüm Kutusu|Κάδος Ανακύκλωσης|\
+        Корзина|Смітник|Кошик|Кошче|סל המיחזור|سلة المهملات|Keranjang Sampah|Thùng rác|ถังขยะ|\
+        回收站|回收桶|資源回收筒|ゴミ箱|ごみ箱|휴지통|Trash";
+    path.split('/')
+        .take(2)
+        .any(|group| NAMES.split('|').any(|name| name.eq_ignore_ascii_case(group)))
 }

@@ -37,7 +37,7 @@ pub enum Error {
     NotAList(&'static str),
     /// What stands for the passwords are their hashes, which would all be rated strong.
     #[error(
-        "these are hashes, which cannot be rated; give the passwords themselves, or, if they are \
+        "these are hashes or encoded text, which cannot be rated; give the passwords themselves, or, if they are \
          the passwords, pass --layout plain for a list or --column for a table"
     )]
     Hashes,

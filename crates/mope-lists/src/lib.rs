@@ -25,6 +25,7 @@ mod pairs;
 mod reader;
 mod record;
 mod roles;
+mod shape;
 pub mod site;
 mod skipped;
 mod text;

@@ -167,6 +167,10 @@ fn take_line(text: &[u8], layout: Layout, encoding: Encoding, out: &mut EntryBuf
     }
     let (count, mut field) = line::split(layout, text).ok_or(Cause::Malformed)?;
     if layout == Layout::UserPassword {
+        // The colon is a URL's.
+        if field.starts_with(b"//") && field.contains(&b':') {
+            return Err(Cause::Malformed);
+        }
         let user = str::from_utf8(&text[..text.len() - field.len() - 1]);
         out.describe([(Role::User, user.map_err(|_| Cause::Undecodable)?)]);
         out.identify_by(text);

@@ -45,7 +45,8 @@ pub fn user_info(text: &str) -> Option<usize> {
     if has_password { address.rfind('@') } else { authority.rfind('@') }
 }
 
-fn is_port(text: &str) -> bool {
+/// Whether what follows a colon could be a port's number.
+pub fn is_port(text: &str) -> bool {
     text.parse::<u16>().is_ok()
 }
 

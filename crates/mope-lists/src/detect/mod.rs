@@ -10,7 +10,7 @@ pub mod table;
 
 use crate::columns::{Columns, Header};
 use crate::record::{Dialect, Parser, Record};
-use crate::{Error, Layout, Options, Purpose, line};
+use crate::{Error, Layout, Options, Purpose};
 
 pub use structure::expect_lines;
 #[cfg(feature = "vaults")]
@@ -47,20 +47,19 @@ pub fn plan(sample: &[&[u8]], options: &Options) -> Result<Plan, Error> {
         (None | Some(Layout::Csv), _) | (Some(Layout::Keeper), None) => {}
         (Some(_), Some(_)) => return Err(Error::ColumnWithoutTable),
         (Some(Layout::UserPassword), None) => {
-            let pairs = lines.iter().filter_map(|it| line::split(Layout::UserPassword, it));
-            structure::expect_no_hashes(pairs.map(|(_, password)| password))?;
+            structure::expect_pairs(&lines)?;
             return Ok(Layout::UserPassword.into());
         }
         (Some(layout), None) => return Ok(layout.into()),
     }
     let tables = parse(sample);
     match find(sample, &lines, &tables, options) {
-        Err(
-            Error::Ambiguous { .. }
-            | Error::NotAList(_)
-            | Error::DoubtfulHeader { .. }
-            | Error::Hashes,
-        ) if options.purpose == Purpose::Words => Ok(Layout::Plain.into()),
+        Err(Error::Ambiguous { .. } | Error::NotAList(_) | Error::DoubtfulHeader { .. })
+            if options.purpose == Purpose::Words =>
+        {
+            structure::expect_no_hashes(lines.iter().copied())?;
+            Ok(Layout::Plain.into())
+        }
         // The header may be one that is known, in another encoding.
         Err(
             error @ (Error::Ambiguous { .. }
@@ -87,7 +86,7 @@ fn find(
     let mut doubt = None;
     for (delimiter, records) in tables {
         match table::find(records, options) {
-            Ok(Some(found)) => return Ok(table_plan(sample, *delimiter, found)),
+            Ok(Some(found)) => return Ok(table_plan(sample, records, *delimiter, found)),
             Ok(None) => {}
             Err(error) => doubt = doubt.or(Some(error)),
         }
@@ -104,7 +103,7 @@ fn find(
         || share(lines, |it| it.starts_with(b"\"") && it.ends_with(b"\"")) > 0.9
     {
         let records = records(sample, Dialect::of(NO_DELIMITER));
-        return Ok(table_plan(sample, NO_DELIMITER, table::single_column(&records)?));
+        return Ok(table_plan(sample, &records, NO_DELIMITER, table::single_column(&records)?));
     }
     structure::expect_plain(lines)?;
     structure::expect_no_blocks(sample)?;
@@ -146,7 +145,7 @@ fn records(sample: &[&[u8]], dialect: Dialect) -> Vec<Numbered> {
     records
 }
 
-fn table_plan(sample: &[&[u8]], delimiter: u8, found: Found) -> Plan {
+fn table_plan(sample: &[&[u8]], records: &[Numbered], delimiter: u8, found: Found) -> Plan {
     let Found { header, columns, doubtful } = found;
     let preamble = header.map_or(0, |header| header.last_line as usize);
     let doubtful_header = header.filter(|_| doubtful).map(|header| header.line);
@@ -156,10 +155,12 @@ fn table_plan(sample: &[&[u8]], delimiter: u8, found: Found) -> Plan {
         return Plan { layout, preamble, doubtful_header, table: None };
     }
     let keepass = header.is_some_and(|header| Header::new(&header.record).is_keepass());
+    let entries = &records[records.partition_point(|it| it.line <= preamble as u64)..];
     let dialect = Dialect {
         delimiter,
         escape: (keepass && backslashes_escape(&sample[preamble..])).then_some(b'\\'),
-        spaced: header.is_some_and(|header| header.record.is_spaced()),
+        spaced: header.is_some_and(|header| header.record.is_spaced())
+            || entries.len() > 1 && entries.iter().all(|it| it.record.is_spaced()),
     };
     Plan { layout: Layout::Csv, preamble, doubtful_header, table: Some((dialect, columns)) }
 }

@@ -1,13 +1,20 @@
 //! Signs that a file is not a list of passwords.
 
+use std::collections::HashMap;
+
 use memchr::memmem;
 
 use super::{ambiguous, share};
-use crate::columns::{Header, is_address};
-use crate::{Error, line, names_password};
+use crate::columns::Header;
+use crate::shape::{holds_host, is_email, is_hash, is_name, may_be_base64};
+use crate::{Error, Layout, line, names_password};
 
 /// What may stand between a name and its password, beside a colon and the delimiters of CSV.
-const SEPARATORS: [&str; 9] = ["=", "  ", " - ", " – ", "->", "--", "：", "，", "；"];
+const SEPARATORS: [&str; 10] = ["=", "  ", " - ", " – ", "->", "--", "...", "：", "，", "；"];
+/// What people put inside a password, and so may be in every line of a list, as in `Summer#24`.
+const USUAL_SYMBOLS: &str = " .@_-!#$%&*+?";
+/// The quotes and brackets that may be around each line.
+const PAIRS: [&str; 9] = ["''", "<>", "[]", "()", "``", "“”", "„“", "‘’", "«»"];
 
 /// Whether this start of a text opens a JSON object, or an array of objects or strings.
 pub fn is_json(head: &[u8]) -> bool {
@@ -82,16 +89,20 @@ pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
     if common(&|it| words(it).any(is_email)) {
         return not_a_list("its lines hold e-mail addresses");
     }
+    if common(&holds_host) {
+        return not_a_list("its lines hold web addresses");
+    }
     if SEPARATORS.iter().any(|mark| common(&|it| after_name(mark, it)))
-        || most(&|it| after_name("/", it))
+        || commonest_mark(lines).is_some_and(|mark| most(&|it| first_mark(it) == Some(mark)))
     {
         return not_a_list("its lines are split into a name and a value");
     }
     // Among many passwords some have a digit; among many phrases, hardly any.
     let has_digits = common(&|it| it.iter().any(u8::is_ascii_digit));
-    let most_have = |count| most(&|it| words(it).count() == count);
-    if most_have(2) && (has_digits || lines.len() < 50) || most_have(3) && has_digits {
-        return not_a_list("its lines have two or three words, which may be names and a password");
+    if has_digits && most(&|it| words(it).count() > 1)
+        || lines.len() < 50 && most(&|it| words(it).count() == 2)
+    {
+        return not_a_list("its lines have several words, which may be names and a password");
     }
     // As in `.netrc`: `login ada password …`.
     let has_label =
@@ -102,13 +113,46 @@ pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Refuses a text that blank lines cut into blocks of one size, such as site, user and password.
+/// The first unusual character of a line, if it stands between two others.
+fn first_mark(line: &[u8]) -> Option<char> {
+    let line = str::from_utf8(line).ok()?;
+    let (at, mark) =
+        line.char_indices().find(|&(_, c)| !c.is_alphanumeric() && !USUAL_SYMBOLS.contains(c))?;
+    (at > 0 && at + mark.len_utf8() < line.len()).then_some(mark)
+}
+
+fn commonest_mark(lines: &[&[u8]]) -> Option<char> {
+    let mut counts = HashMap::<char, usize>::new();
+    for mark in lines.iter().filter_map(|line| first_mark(line)) {
+        *counts.entry(mark).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(mark, _)| mark)
+}
+
+/// Refuses a text that blank lines or rules cut into small blocks, such as site, user and password.
 pub fn expect_no_blocks(sample: &[&[u8]]) -> Result<(), Error> {
-    let blocks = sample.split(|line| line.trim_ascii().is_empty());
+    let blocks = sample.split(|line| line.trim_ascii().iter().all(|byte| b"-=_".contains(byte)));
     let has_name = |block: &&[&[u8]]| block.iter().any(|it| !it.iter().all(u8::is_ascii_digit));
     let sizes: Vec<_> = blocks.filter(has_name).map(<[_]>::len).collect();
-    if sizes.len() > 2 && (2..=8).any(|size| share(&sizes, |&it| it == size) > 0.7) {
+    // A few stray blank lines cut a short list into blocks too, but not into equal ones.
+    let equal = sizes.len() > 2 && (2..=8).any(|size| share(&sizes, |&it| it == size) > 0.7);
+    if equal || sizes.len() > 3 && share(&sizes, |it| (2..=8).contains(it)) > 0.7 {
         return Err(Error::NotAList("its lines come in blocks, which may each be an account"));
+    }
+    Ok(())
+}
+
+/// Refuses `user:password` lines that have a further field, which would join the password.
+pub fn expect_pairs(lines: &[&[u8]]) -> Result<(), Error> {
+    let pairs = lines.iter().filter(|it| !line::is_comment(it));
+    let pairs = pairs.filter_map(|it| line::split(Layout::UserPassword, it));
+    let passwords: Vec<_> = pairs.map(|(_, password)| password).collect();
+    expect_no_hashes(passwords.iter().copied())?;
+    if share(&passwords, |it| it.contains(&b':')) > 0.5 {
+        return ambiguous(
+            "most lines have several colons, as in site:user:password",
+            "--layout potfile, which reads what follows the last",
+        );
     }
     Ok(())
 }
@@ -143,47 +187,20 @@ pub fn is_common<T>(rows: &[T], fits: impl Fn(&T) -> bool) -> bool {
         || count >= 5 && count * 5 > rows.len()
 }
 
-/// Whether this could be a user's or an entry's name: a few words, with no unusual symbol.
-pub fn is_name(text: &[u8]) -> bool {
-    let text = text.trim_ascii();
-    let usual = |byte: &u8| !byte.is_ascii_punctuation() || b".@_-\\".contains(byte);
-    text.len() > 1 && text.iter().all(usual) && memchr::memchr_iter(b' ', text).count() < 2
-}
-
-/// Refuses passwords that are mostly hashes, alone or among fields as in `/etc/shadow`.
+/// Refuses passwords that are mostly hashes, alone or among fields as in `/etc/shadow`, or Base64.
 pub fn expect_no_hashes<'a>(passwords: impl Iterator<Item = &'a [u8]>) -> Result<(), Error> {
     let passwords: Vec<_> = passwords.filter(|it| !it.is_empty()).collect();
     let has_hash = |it: &&[u8]| it.split(|&byte| byte == b':').any(is_hash);
     let is_account_file =
         |it: &&[u8]| memchr::memchr_iter(b':', it).count() >= 5 && it.ends_with(b"::");
-    if share(&passwords, |it| has_hash(it) || is_account_file(it)) > 0.5 {
+    // Only its padding tells Base64 from random letters and digits.
+    let encoded = share(&passwords, |it| may_be_base64(it)) > 0.9
+        && is_common(&passwords, |it| it.ends_with(b"="));
+    if encoded || share(&passwords, |it| has_hash(it) || is_account_file(it)) > 0.5 {
         Err(Error::Hashes)
     } else {
         Ok(())
     }
-}
-
-fn is_hash(text: &[u8]) -> bool {
-    let text = text.trim_ascii();
-    let hex = text.strip_prefix(b"*").unwrap_or(text);
-    let tagged = |start: u8, end: u8| {
-        let tag = text.strip_prefix(&[start]).and_then(|it| it.split(|&byte| byte == end).next());
-        let is_tag =
-            |tag: &[u8]| tag.iter().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(it));
-        tag.is_some_and(|tag| {
-            (1..16).contains(&tag.len()) && is_tag(tag) && text.len() > tag.len() + 24
-        })
-    };
-    matches!(hex.len(), 32 | 40 | 64 | 128) && hex.iter().all(u8::is_ascii_hexdigit)
-        || tagged(b'$', b'$')
-        || tagged(b'{', b'}')
-        || text.starts_with(b"pbkdf2_")
-}
-
-pub fn is_email(word: &[u8]) -> bool {
-    let Some(at) = memchr::memrchr(b'@', word) else { return false };
-    let ending = word.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
-    at > 0 && is_name(word) && is_address(&word[at..]) && ending.iter().all(u8::is_ascii_lowercase)
 }
 
 /// Whether a line is `Password: …`, `"password" = …` or the like.
@@ -206,6 +223,7 @@ fn is_marked_up(line: &[u8]) -> bool {
             && (unnumbered.starts_with(b". ") || unnumbered.starts_with(b") "))
         || line.ends_with(b" ")
         || line.ends_with(b"\t")
-        || line.starts_with(b"'") && line.ends_with(b"'")
-        || line.starts_with(b"<") && line.ends_with(b">")
+        || PAIRS.iter().map(|pair| pair.split_at(pair.ceil_char_boundary(1))).any(
+            |(open, close)| line.starts_with(open.as_bytes()) && line.ends_with(close.as_bytes()),
+        )
 }

@@ -1,12 +1,16 @@
 //! Finding the password column among a table's first records.
 
 use super::{ambiguous, share, structure};
-use crate::columns::{Columns, Header, is_address};
+use crate::columns::{Columns, Header};
 use crate::record::Record;
+use crate::roles::Role;
+use crate::shape::{is_address, is_email, is_name, is_site, may_be_site};
 use crate::{Error, Layout, Options, line};
 
 /// How many records down a header may be, below titles.
 const HEADER_ROWS: usize = 30;
+/// How many records tell what a column holds.
+const TYPED_ROWS: usize = 100;
 
 /// A record that is not blank, with the lines that it starts and ends on.
 pub struct Numbered {
@@ -63,12 +67,15 @@ pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Fou
         }
         let holds_numbers =
             |column| share(below, |it| it.record.get(column).and_then(line::count).is_some()) > 0.9;
-        let heads_numbers = || {
+        // A word above numbers or addresses is not one of them.
+        let heads_data = || {
+            let is_typed =
+                |column| holds_numbers(column) || role_by_values(below, column).is_some();
             !header.has_data()
                 && (0..row.record.width())
-                    .any(|it| it != password && row.record.has(it) && holds_numbers(it))
+                    .any(|it| it != password && row.record.has(it) && is_typed(it))
         };
-        if !(demanded || alone || header.is_likely(password) || heads_numbers()) {
+        if !(demanded || alone || header.is_likely(password) || heads_data()) {
             let error = Error::DoubtfulHeader { line: row.line, column: password + 1 };
             doubt = doubt.or((!header.has_data()).then_some(error));
             continue;
@@ -83,7 +90,7 @@ pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Fou
         }
         return Ok(Some(Found {
             header: Some(row),
-            columns: header.columns(password),
+            columns: with_addresses(header.columns(password), row, below),
             doubtful: alone && !demanded,
         }));
     }
@@ -93,15 +100,29 @@ pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Fou
 fn by_number(records: &[Numbered], password: usize) -> Option<Found<'_>> {
     let row = records.iter().take(HEADER_ROWS).find(|it| it.record.width() > password)?;
     let header = Header::new(&row.record);
-    Some(if header.is_likely(password) {
-        Found { header: Some(row), columns: header.columns(password), doubtful: false }
+    let (header, columns) = if header.is_likely(password) {
+        (Some(row), header.columns(password))
     } else {
-        Found {
-            header: None,
-            columns: Columns::unnamed(password, row.record.width()),
-            doubtful: false,
+        (None, Columns::unnamed(password, row.record.width()))
+    };
+    Some(Found { header, columns: with_addresses(columns, row, records), doubtful: false })
+}
+
+/// Adds the columns of e-mail addresses and sites whose names, if any, are not known.
+fn with_addresses(mut columns: Columns, first: &Numbered, records: &[Numbered]) -> Columns {
+    for column in 0..first.record.width() {
+        if let Some(role) = role_by_values(records, column) {
+            columns.add_if_unknown(role, column);
         }
-    })
+    }
+    columns
+}
+
+fn role_by_values(records: &[Numbered], column: usize) -> Option<Role> {
+    let filled = records.iter().take(TYPED_ROWS).filter(|it| it.record.has(column));
+    let values: Vec<_> = filled.filter_map(|it| it.record.get(column)).collect();
+    let most = |fits: fn(&[u8]) -> bool| share(&values, |it| fits(it.trim_ascii())) > 0.8;
+    most(is_email).then_some(Role::User).or_else(|| most(is_site).then_some(Role::Site))
 }
 
 /// Whether these are Keeper's records: six fields or more, no header, and a site in the fifth.
@@ -109,26 +130,26 @@ fn is_keeper(records: &[Numbered]) -> bool {
     let share_of = |column: usize, fits: fn(&[u8]) -> bool| {
         share(records, |it| it.record.get(column).is_some_and(fits))
     };
-    let fits = |it: &Numbered| it.record.get(4).is_some_and(is_site) || !it.record.has(4);
+    let fits = |it: &Numbered| it.record.get(4).is_some_and(may_be_site) || !it.record.has(4);
     let is_header = |it: &Numbered| !fits(it) && Header::new(&it.record).is_certain(3);
     // Another program's rows may have a few sites there, but more of them elsewhere.
     let has_more_sites = |column| {
-        share_of(column, |it| is_site(it) && it.starts_with(b"http")) > share_of(4, is_site)
+        share_of(column, |it| is_site(it) && it.starts_with(b"http")) > share_of(4, may_be_site)
     };
+    // Keeper quotes every field. Without that sign, one word in place of each note may be the
+    // password.
+    let is_word = |it: &[u8]| !it.is_empty() && !it.iter().any(u8::is_ascii_whitespace);
+    let has_other_passwords = records.len() > 1
+        && share_of(5, is_word) > 0.75
+        && !records.iter().all(|it| it.record.is_fully_quoted());
     records.first().is_some_and(|first| fits(first) && first.record.has(1))
         && records.iter().all(|it| it.record.width() >= 6)
         && share(records, fits) >= 0.75
         && share_of(4, is_site) >= 0.2
-        && share_of(3, |it| is_site(it) || structure::is_email(it)) <= 0.5
+        && share_of(3, |it| may_be_site(it) || is_email(it)) <= 0.5
+        && !has_other_passwords
         && !(2..10).any(has_more_sites)
         && !records.iter().take(HEADER_ROWS).any(is_header)
-}
-
-/// Whether a field is a URL or a host's name, and nothing else.
-fn is_site(field: &[u8]) -> bool {
-    let start = field.split(|byte| b":/".contains(byte)).next().unwrap_or_default();
-    is_address(field)
-        && start.iter().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(byte))
 }
 
 /// Refuses a table that is drawn for the eye, as in Markdown or a database's shell. Its padding
@@ -176,9 +197,8 @@ pub fn expect_no_columns(records: &[Numbered]) -> Result<(), Error> {
     // Long random passwords hold delimiters too, but not equally many, nor after a plain word.
     let even = commonest > 2 && commonest * 3 > records.len() * 2;
     let is_split = |it: &Numbered| {
-        let plain = |field: &[u8]| {
-            structure::is_name(field) || is_address(field) && field.starts_with(b"http")
-        };
+        let plain =
+            |field: &[u8]| is_name(field) || is_address(field) && field.starts_with(b"http");
         it.record.width() > 1
             && (it.record.is_fully_quoted()
                 || it.record.get(0).is_some_and(plain)
@@ -189,7 +209,7 @@ pub fn expect_no_columns(records: &[Numbered]) -> Result<(), Error> {
     } else if commonest == widths.len() {
         ambiguous(
             "the lines are split into columns, but none is named password",
-            "--column with the password column's name or number",
+            "--column with the password column's name or number, --layout keeper for Keeper's export",
         )
     } else {
         Err(Error::NotAList(

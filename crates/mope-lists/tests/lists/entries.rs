@@ -29,6 +29,7 @@ fn an_audit_is_given_blank_logins_but_no_notes() {
     let titles = read(export.as_bytes(), &for_audit()).unwrap().into_iter().map(|it| it.2);
     assert_eq!(Vec::from_iter(titles), ["Router", "Camera"]);
     assert!(passwords(export, &Options::default()).is_empty());
+    assert_eq!(passwords("Employee,Password\nAda,\nBen,owl\n", &for_audit()), ["", "owl"]);
     let pairs = Options { layout: Some(Layout::UserPassword), ..for_audit() };
     assert_eq!(passwords("ada:\nben:owl\n", &pairs), ["", "owl"]);
 }
@@ -39,6 +40,7 @@ fn a_row_that_cannot_be_read_stops_an_audit_and_is_counted_otherwise() {
         (&b"Soci\xe9t\xe9,ada,123456"[..], Cause::Undecodable, "--encoding windows-1252"),
         (b"Shop;ada;123456", Cause::Malformed, "does not fit"),
         (b"Shop,ada,#NAME?", Cause::Overwritten, "spreadsheet"),
+        (b"Shop,ada,#NOM?", Cause::Overwritten, "spreadsheet"),
         (b"Shop,ada,1.23457E+11", Cause::Overwritten, "spreadsheet"),
     ] {
         let export = [b"name,username,password\nMail,ada,owl\n", row].concat();
@@ -48,6 +50,19 @@ fn a_row_that_cannot_be_read_stops_an_audit_and_is_counted_otherwise() {
     }
     let header = read(b"Usuario;Contrase\xf1a\nada;owl\n", &for_audit());
     assert!(matches!(header, Err(Error::Undecodable(1))));
+}
+
+#[test]
+fn addresses_are_known_by_their_looks_where_no_header_names_them() {
+    let rows = "https://shop.example/,ada@mail.example,owl\n";
+    let third = Options { column: Some("3".into()), ..Options::default() };
+    let expected =
+        ("owl".into(), 1, "".into(), "ada@mail.example".into(), "https://shop.example/".into());
+    for (text, options) in
+        [(format!("Where,Who,Password\n{rows}"), Options::default()), (rows.into(), third)]
+    {
+        assert_eq!(read(text.as_bytes(), &options).unwrap(), std::slice::from_ref(&expected));
+    }
 }
 
 #[test]

@@ -107,6 +107,10 @@ fn headers_are_read_in_many_languages() {
         "名称;用户名;密码",
         "タイトル;ユーザー名;パスワード",
         "제목;아이디;비밀번호",
+        "网站名称;登录账号;登录密码",
+        "BAŞLIK;KULLANICI ADI;ŞİFRE",
+        "Dienst / Service;Benutzer / User;Passwort / Password",
+        "Name [Required];User (e-mail);Password (case sensitive)",
     ] {
         let found = read(format!("{header}\nPost;ada;owl\n").as_bytes(), &Options::default());
         assert_eq!(found.unwrap(), [("owl".into(), 1, "Post".into(), "ada".into(), "".into())]);
@@ -114,7 +118,16 @@ fn headers_are_read_in_many_languages() {
 }
 
 #[test]
-fn a_word_above_numbers_is_a_header() {
+fn a_plain_heading_comes_before_one_with_a_remark() {
+    let text = "Name,Password (old),Password\nMail,owl,elk\n";
+    assert_eq!(passwords(text, &Options::default()), ["elk"]);
+    let old = Options { column: Some("Password (old)".into()), ..Options::default() };
+    assert_eq!(passwords(text, &old), ["owl"]);
+}
+
+#[test]
+fn a_word_above_numbers_or_addresses_is_a_header() {
+    assert_eq!(passwords("who,password\nada@mail.example,owl\n", &Options::default()), ["owl"]);
     assert_eq!(passwords("password,strength\nowl,1\nelk,0\n", &Options::default()), ["owl", "elk"]);
 }
 
@@ -178,6 +191,19 @@ fn keepass_escapes_with_backslashes() {
 fn a_space_after_each_comma_of_the_header_belongs_to_the_comma() {
     let text = "name, password\nMail, owl\nBank,  elk \nShop, \"a, b\"\n";
     assert_eq!(passwords(text, &Options::default()), ["owl", " elk ", "a, b"]);
+}
+
+#[test]
+fn so_does_a_space_after_each_comma_of_every_entry() {
+    let text = "name,user,password\nMail, ada, owl\nBank, ben, elk\n";
+    assert_eq!(passwords(text, &Options::default()), ["owl", "elk"]);
+}
+
+#[test]
+fn passwords_may_all_have_one_usual_symbol() {
+    for lines in [["Owl#24", "Elk#7", "Yak#1"], ["owl.elk", "yak.fern", "ada.byron"]] {
+        assert_eq!(passwords(lines.join("\n"), &Options::default()), lines);
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 use std::io::{self, Read};
 
-use mope_lists::{Cause, Encoding, Error, MAX_LINE_BYTES, Options, PairReader, Reader};
+use mope_lists::{Cause, Encoding, Error, Layout, MAX_LINE_BYTES, Options, PairReader, Reader};
 
-use crate::{gzip, passwords, read};
+use crate::{for_audit, gzip, passwords, read};
 
 #[test]
 fn a_doubtful_file_gets_a_message_that_names_the_remedy_and_no_password() {
@@ -26,7 +26,7 @@ fn a_doubtful_file_gets_a_message_that_names_the_remedy_and_no_password() {
         ),
         ("ada@mail.example s3cret\n", "e-mail"),
         ("Shop - ada - s3cret\nBank - ada - owl\n", "a name and a value"),
-        ("ada s3cret\nben owl\n", "two or three words"),
+        ("ada s3cret\nben owl\n", "several words"),
         ("Site Login Password\nShop ada s3cret\n", "separated by spaces"),
         ("| Name | Password |\n|---|---|\n| Shop | s3cret |\n", "drawn"),
         ("5f4dcc3b5aa765d61d8327deb882cf99\n", "hashes"),
@@ -36,7 +36,7 @@ fn a_doubtful_file_gets_a_message_that_names_the_remedy_and_no_password() {
         ("\u{85}\x01\x0c\x03\x12\x7fs3cret\x1b\x02\x05", "not a text file"),
         ("s3cret \nowl \n", "padded"),
         ("Shop,Login,,,Site|2|https://shop.example,User|7|ada,Password|8|s3cret\n", "--column"),
-        ("shop ada s3cret\nbank ben owl7\n", "two or three words"),
+        ("shop ada s3cret\nbank ben owl7\n", "several words"),
         ("machine a login ada password s3cret\nmachine b login ada password owl\n", "spaces"),
         ("ada/s3cret\nben/owl\n", "a name and a value"),
         ("账号：ada\n密码：s3cret\n", "a name and a value"),
@@ -45,6 +45,17 @@ fn a_doubtful_file_gets_a_message_that_names_the_remedy_and_no_password() {
         ("name,password\nShop,'s3cret\nBank,'0012\n", "marked as text"),
         ("name,password\nShop,******\nBank,******\n", "masked"),
         ("```csv\ns3cret\n```\n", "Markdown"),
+        ("Shop ada s3cret\nMy old bank ben owl7\nMail elk9\n", "several words"),
+        ("shop.com\nada\ns3cret\nbank.de\nben\nowl\n192.0.2.1\nroot\nelk\n", "web addresses"),
+        ("ada→s3cret\nben→owl\n", "a name and a value"),
+        ("ada\u{a0}s3cret\nben\u{a0}owl\n", "a name and a value"),
+        ("“s3cret”\n“owl”\n", "marked up"),
+        ("Shop\ns3cret\n---\nBank\nben\nowl\n---\nMail\nelk\n---\nDoor\nada\nyak\n", "blocks"),
+        ("name,password\nShop,czNjcmV0MQ==\nBank,b3dsNw==\n", "encoded"),
+        ("user,password\nada,md5$s3cret$5f4dcc3b5aa765d61d8327deb882cf99\n", "hashes"),
+        ("Phone,admin,password\nShop,ada,s3cret\n", "--column 3 if it is an entry"),
+        ("1,Ada,Byron,Sales,ada.byron,,s3cret\n2,Ben,Ross,Sales,ben.ross,,owl\n", "--column"),
+        ("1,Ada,Byron,Sales,corp.example,s3cret\n2,Ben,Ross,Sales,corp.example,owl\n", "--column"),
         ("12 s3cret\n7 owl\n", "--layout uniq"),
         ("s3cret   12\nowl   7\nelk   2\n", "--layout count-last"),
         ("9\t8\n7\t6\n", "--layout counted"),
@@ -60,6 +71,15 @@ fn a_doubtful_file_gets_a_message_that_names_the_remedy_and_no_password() {
         let message = read(text.as_bytes(), &Options::default()).expect_err(text).to_string();
         assert!(message.contains(remedy) && !message.contains("s3cret"), "{text:?}: {message}");
     }
+}
+
+#[test]
+fn a_site_before_a_pair_does_not_make_the_user_name_part_of_the_password() {
+    let pairs = Options { layout: Some(Layout::UserPassword), ..for_audit() };
+    let message = read(b"shop:ada:owl\nbank:ben:elk\n", &pairs).unwrap_err().to_string();
+    assert!(message.contains("--layout potfile"), "{message}");
+    let one = read(b"ada:owl\nben:elk\nhttps://shop.example:ada:yak\n", &pairs);
+    assert!(matches!(one, Err(Error::Malformed(3))));
 }
 
 #[test]

@@ -27,6 +27,12 @@ fn bitwardens_json_is_read_however_it_is_saved() {
 }
 
 #[test]
+fn a_vault_that_no_spreadsheet_saved_may_hold_any_password() {
+    let items = r##"[{"type": 1, "name": "Mail", "login": {"password": "#N/A"}}]"##;
+    assert_eq!(passwords(items, &for_audit()), ["#N/A"]);
+}
+
+#[test]
 fn other_json_and_other_archives_are_refused() {
     let export = sample_bytes("bitwarden.json");
     for (bytes, cause) in [
