@@ -13,6 +13,9 @@ use crate::variants;
 /// How many digits and symbols on either side of a password's letters may be leet, as in `T00l$`.
 const OUTER_LEET: usize = 3;
 
+/// What stands between the words of one line, or before a remark on one.
+const SEPARATORS: [char; 10] = [',', ';', '\t', '|', ':', '(', '，', '、', '；', '،'];
+
 /// Why a blocklist could not be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -25,6 +28,9 @@ pub enum BlocklistError {
         "this is not a list of words; save it as UTF-8 text, with a word or phrase on each line"
     )]
     NotAList,
+    /// No password would equal one of its lines.
+    #[error("this is a list of hashes, not of words; give Pwned Passwords to --breached")]
+    Hashes,
     /// Skipping this line would let its word through.
     #[error("line {0} is not UTF-8 text; save the file as UTF-8")]
     Undecodable(u64),
@@ -43,6 +49,7 @@ impl From<Error> for BlocklistError {
             Error::Io(_) | Error::Gzip | Error::LineTooLong(_) | Error::TooLarge(_) => {
                 Self::Read(error)
             }
+            Error::Hashes => Self::Hashes,
             Error::Undecodable(line) => Self::Undecodable(line),
             Error::Malformed(line)
             | Error::Overwritten(line)
@@ -73,15 +80,7 @@ impl Blocklist {
         let options = Options { purpose: Purpose::Words, ..Options::default() };
         let (mut reader, mut words) = (Reader::open(path, &options)?, Vec::new());
         while let Some(entry) = reader.next_entry()? {
-            let line = entry.password.trim();
-            let parts = line
-                .split([',', ';', '\t', '|'])
-                .map(|it| it.trim().trim_matches(['"', '\'', '“', '”']));
-            // A line may itself be a password with a comma, whose scraps are no words.
-            let parts = parts.filter(|part| *part != line && part.chars().nth(2).is_some());
-            words.extend(
-                [line].into_iter().chain(parts).filter(|it| !it.is_empty()).map(String::from),
-            );
+            words.extend(words_of(entry.password).map(String::from));
         }
         if words.is_empty() { Err(BlocklistError::Empty) } else { Ok(Self::new(words)) }
     }
@@ -94,6 +93,23 @@ impl Blocklist {
     pub fn contains(&self, password: &str) -> bool {
         cores(password).flat_map(foldings).any(|folded| self.folded.contains(&folded))
     }
+}
+
+/// A line without its comment, and the parts that it is split into.
+fn words_of(line: &str) -> impl Iterator<Item = &str> {
+    // `#Acme1` and `Acme #1` are passwords, so a comment has a space after its mark.
+    let starts_comment = |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with([' ', '\t']);
+    let end = line.match_indices("# ").find(starts_comment).map_or(line.len(), |(at, _)| at);
+    let line = line[..end].trim();
+    let parts = line.split(SEPARATORS).flat_map(|part| part.split(" - "));
+    let parts = parts.map(|part| part.trim().trim_matches(['"', '\'', '“', '”', ')']));
+    // A line may itself be a password with a comma, whose scraps are no words. `HP` and `华为` are.
+    let is_word = |part: &str| match part.chars().count() {
+        2 => part.chars().all(char::is_alphabetic),
+        length => length > 2,
+    };
+    let parts = parts.filter(move |part| *part != line && is_word(part));
+    Some(line).filter(|line| line.contains(|c| !SEPARATORS.contains(&c))).into_iter().chain(parts)
 }
 
 /// The password, and what it may be without its outer digits and symbols.
@@ -119,7 +135,9 @@ fn foldings(text: &str) -> impl Iterator<Item = String> + use<> {
         vec![text.to_owned()]
     } else {
         let glyphs = Text::new(text, MAX_LENGTH).glyphs;
-        let spellings = latin::without_umlauts(&glyphs).into_iter().chain([glyphs]);
+        let nordic = text.to_lowercase().replace('ø', "oe").replace('å', "aa");
+        let nordic = Text::new(&nordic, MAX_LENGTH).glyphs;
+        let spellings = latin::without_umlauts(&glyphs).into_iter().chain([glyphs, nordic]);
         let spellings = spellings.map(|glyphs| latin::respell(&glyphs).unwrap_or(glyphs));
         spellings.map(|glyphs| glyphs.iter().map(|glyph| glyph.plain).collect()).collect()
     };

@@ -15,6 +15,7 @@ fn entries_are_folded_as_passwords_are() {
         ("AcmeTools", &["Acme Tools!"]),
         ("O'Neil & Sons", &["oneilsons1", "O'Neil&Sons"]),
         ("Müller", &["Mueller1", "MULLER", "Mu\u{308}ller!"]),
+        ("Århus Søfart", &["AarhusSoefart1", "arhus-sofart"]),
         ("Mueller", &["Müller2031"]),
         ("Hauptstraße 12", &["hauptstrasse1"]),
         ("Ромашка", &["РОМАШКА7", "romashka1"]),
@@ -46,6 +47,8 @@ fn a_list_is_read_in_any_layout() {
         ("words.txt", "Zorblax\t9\nAcme Tools\t5\n4711\t2\n"),
         ("words.txt", "      9 Zorblax\n      5 Acme Tools\n      2 4711\n"),
         ("words.txt", "Zorblax, Acme Tools, 4711"),
+        ("words.txt", "# walrus\nZorblax # product\nAcme Tools (ours)\n4711: postcode\n"),
+        ("words.txt", "Zorblax，Acme Tools、4711"),
         ("words.csv", "word;why\nZorblax;product\n\"Acme Tools\";name\n4711;postcode\n"),
         ("words.csv", "password,count\nZorblax,9\nAcme Tools,5\n4711,2\n"),
     ] {
@@ -53,6 +56,12 @@ fn a_list_is_read_in_any_layout() {
         let found = ["z0rblax1", "AcmeTools", "4711", "walrus"].map(|it| blocklist.contains(it));
         assert_eq!(found, [true, true, true, false], "{text:?}");
     }
+}
+
+#[test]
+fn a_word_in_a_row_may_have_two_letters() {
+    let blocklist = open("words.txt", "HP, 华为, Zorblax").unwrap();
+    assert!(blocklist.contains("hp2031!") && blocklist.contains("华为123"));
 }
 
 #[test]
@@ -65,6 +74,8 @@ fn a_list_that_would_refuse_too_little_is_an_error() {
     for (bytes, cause) in [
         (&b""[..], "no words"),
         (b"\xef\xbb\xbf \r\n\r\n", "no words"),
+        (b"# one word a line\n,,\n", "no words"),
+        (b"5BAA61E4C9B93F3F0682250B6CF8331B7EE68FD8:12\n", "--breached"),
         (b"owl\ncaf\xe9\n", "line 2 is not UTF-8"),
         (b"o\0w\0l\0", "not a list"),
         (b"[\"owl\", \"elk\"]", "not a list"),
