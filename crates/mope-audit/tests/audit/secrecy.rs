@@ -61,12 +61,13 @@ fn no_output_holds_a_password_that_was_planted_in_any_field() {
         "https://a.example/{}",
         "{}@a.example",
     ];
-    const AROUND_A_CREDENTIAL: [&str; 5] = [
+    const AROUND_A_CREDENTIAL: [&str; 6] = [
         "ftp://ada:{}@a.example/in",
         "see https://a.example, sftp://ada@b.example:{}@c.example",
         "Server=db;Password={};Port=1",
         "https://a.example/?user=ada&token={}",
         "Router, password: {}",
+        "路由器密码：{}",
     ];
     for seed in 0..100 {
         let rng = &mut Pcg64::seed_from_u64(seed);
