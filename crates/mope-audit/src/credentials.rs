@@ -84,10 +84,13 @@ fn is_secret_name(before: &str, mark: &str) -> bool {
 /// Where a secret starts in a word that only a space sets off, as in `PIN 4711`, `password is
 /// s3cret`, `mysql -ps3cret` and `curl -u ada:s3cret`. `Password manager` has none.
 fn secret_in_word(before: &str, word: &str) -> Option<usize> {
+    let has_digit = word.contains(|c: char| c.is_ascii_digit());
+    if !has_digit && !word.contains(':') {
+        return None;
+    }
     let mut labels = before.rsplit([' ', '(']).filter(|label| !matches!(*label, "" | "is" | "was"));
     let label = labels.next()?.to_lowercase();
     let is_label = names_password(&label) || ["pin", "token", "bearer", "-p"].contains(&&*label);
-    let has_digit = word.contains(|c: char| c.is_ascii_digit());
     match &*label {
         "-u" | "--user" if word.contains(':') => word.find(':').map(|at| at + 1),
         // `Password 2` is the second entry of that name.

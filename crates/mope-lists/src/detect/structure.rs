@@ -89,8 +89,10 @@ pub fn expect_plain(lines: &[&[u8]]) -> Result<(), Error> {
     if common(&|it| words(it).any(is_email)) {
         return not_a_list("its lines hold e-mail addresses");
     }
-    if common(&holds_host) {
-        return not_a_list("its lines hold web addresses");
+    // Few passwords hold a host by chance, so two accounts of four lines each are enough.
+    let hosts = lines.iter().filter(|it| holds_host(it)).count();
+    if common(&holds_host) || hosts > 1 && hosts * 4 >= lines.len() {
+        return not_a_list("its lines hold web or e-mail addresses");
     }
     if SEPARATORS.iter().any(|mark| common(&|it| after_name(mark, it)))
         || commonest_mark(lines).is_some_and(|mark| most(&|it| first_mark(it) == Some(mark)))
