@@ -1,7 +1,7 @@
 //! Choosing the feedback for a weak password from what is really in it.
 
-use crate::compose::Guess;
-use crate::patterns::Part;
+use crate::matchers::Match;
+use crate::segment::Guess;
 use crate::{Feedback, Pattern, Suggestion, Warning, WordList};
 use mope_core::text::Text;
 
@@ -15,7 +15,7 @@ pub fn advise(text: &Text, guess: &Guess, listed: Option<u32>) -> Feedback {
     }
     let named = || guess.parts.iter().filter(|part| is_telling(part, text));
     // The longest part is the main weakness, unless the attacker had to be told something.
-    let told = |part: &Part| matches!(part.pattern, Pattern::Tweak | Pattern::UserInput);
+    let told = |part: &Match| matches!(part.pattern, Pattern::Tweak | Pattern::UserInput);
     let main = named().chain(&guess.hint).rev().max_by_key(|part| (told(part), reach(part)));
     let warning = match (main, listed) {
         (Some(part), _) if told(part) => warning(part, text, guess),
@@ -50,7 +50,7 @@ pub fn advise(text: &Text, guess: &Guess, listed: Option<u32>) -> Feedback {
 }
 
 /// Whether a part is a pattern that a person would recognise, and not a chance match.
-fn is_telling(part: &Part, text: &Text) -> bool {
+fn is_telling(part: &Match, text: &Text) -> bool {
     let least = match part.pattern {
         Pattern::Predicted | Pattern::Random | Pattern::Separator => return false,
         Pattern::Tweak => 0,
@@ -63,14 +63,14 @@ fn is_telling(part: &Part, text: &Text) -> bool {
 }
 
 /// How much of the password a part accounts for. A repeat accounts for its unit too.
-fn reach(part: &Part) -> usize {
+fn reach(part: &Match) -> usize {
     match part.pattern {
         Pattern::Repeat { unit } if part.len() >= unit as usize => part.len() + unit as usize,
         _ => part.len(),
     }
 }
 
-fn warning(part: &Part, text: &Text, guess: &Guess) -> Warning {
+fn warning(part: &Match, text: &Text, guess: &Guess) -> Warning {
     let alone = part.len() == text.given;
     let disguised = || {
         part.leet

@@ -1,7 +1,7 @@
 //! Putting a guess into the spans and surprises that callers can ask for.
 
-use crate::compose::{Guess, least_bits};
 use crate::estimate::round;
+use crate::segment::{Guess, least_bits};
 use crate::{Explanation, Span, bits};
 use mope_core::pack::Model;
 use mope_core::text::Text;

@@ -21,14 +21,14 @@
 
 mod advice;
 mod bits;
-mod compose;
 mod crack_times;
 mod estimate;
 mod explain;
 mod feedback;
+mod matchers;
 mod meter;
-mod patterns;
 mod policy;
+mod segment;
 mod span;
 mod tuning;
 pub mod tweak;

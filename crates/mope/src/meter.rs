@@ -5,11 +5,11 @@ use std::f64::consts::LOG2_10;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use crate::compose::{Composer, Guess};
+use crate::segment::{Guess, Segmenter};
 use mope_core::file::{self, ModelFile};
 use mope_core::pack::Model;
 
-use crate::patterns::details::Lexicon;
+use crate::matchers::details::ContextIndex;
 use crate::policy::Facts;
 use crate::tuning::HEAD;
 use crate::tweak::{self, TweakModel};
@@ -42,7 +42,7 @@ pub struct Options<'a> {
 pub struct Meter {
     id: ModelId,
     model: Arc<Model>,
-    words: Arc<Lexicon>,
+    words: Arc<ContextIndex>,
     /// Takes the place of the built-in tweak model.
     tweaks: Option<Arc<TweakModel>>,
 }
@@ -180,10 +180,10 @@ impl Meter {
             listed => listed,
         };
 
-        let mut details = Lexicon::default();
+        let mut details = ContextIndex::default();
         details.extend(user_inputs.iter().take(MAX_USER_INPUTS), true);
         let mut guess =
-            Composer { model: &self.model, lexicons: [&details, &self.words] }.guess(text);
+            Segmenter { model: &self.model, lexicons: [&details, &self.words] }.guess(text);
         let informed = guess.parts.iter().any(|part| part.pattern == Pattern::UserInput);
         // An attacker who tries every very short string has no need of the commonest passwords.
         if !informed && raw.len() > 2 {

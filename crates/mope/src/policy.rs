@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::compose::Guess;
 use crate::feedback::messages;
+use crate::segment::Guess;
 use crate::{Pattern, bits, score};
 use mope_core::text::Text;
 

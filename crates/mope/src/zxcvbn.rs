@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::explain::spans_only;
-use crate::patterns::dates;
+use crate::matchers::dates;
 use crate::{
     CrackTime, CrackTimes, Keyboard, MAX_USER_INPUTS, Meter, Options, Pattern, Span, WordList,
 };

@@ -3,10 +3,10 @@
 pub mod common;
 pub mod dates;
 pub mod details;
-pub mod garnish;
 pub mod keyboard;
 pub mod repeats;
 pub mod runs;
+pub mod suffixes;
 pub mod words;
 
 use std::hint::select_unpredictable;
@@ -16,12 +16,12 @@ use crate::{Pattern, bits};
 
 /// A stretch of a text, read as a pattern.
 #[derive(Clone, Copy)]
-pub struct Part {
+pub struct Match {
     pub start: usize,
     pub end: usize,
     pub bits: f32,
     pub pattern: Pattern,
-    pub joint: Joint,
+    pub transition: Transition,
     pub reversed: bool,
     pub leet: bool,
     /// Its cost covers the case of its letters.
@@ -30,7 +30,7 @@ pub struct Part {
 
 /// How a part joins the one before.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Joint {
+pub enum Transition {
     /// It is a new kind of thing.
     Fresh,
     /// It is a word, which comes cheaply after another.
@@ -38,20 +38,20 @@ pub enum Joint {
     /// It is a number of the sort that usually follows a word.
     Suffix,
     /// It is a variation on what comes before, or a last touch.
-    Echo,
+    Variation,
     /// It is the next word of a list.
     Next,
 }
 
-impl Part {
-    pub fn new(range: Range<usize>, bits: f32, pattern: Pattern, joint: Joint) -> Self {
+impl Match {
+    pub fn new(range: Range<usize>, bits: f32, pattern: Pattern, transition: Transition) -> Self {
         let Range { start, end } = range;
-        Self { start, end, bits, pattern, joint, reversed: false, leet: false, cased: false }
+        Self { start, end, bits, pattern, transition, reversed: false, leet: false, cased: false }
     }
 
     /// A common password whose rank has this logarithm.
     pub fn common(range: Range<usize>, bits: f32) -> Self {
-        Self::new(range, bits, Pattern::Common { rank: bits::count(bits) }, Joint::Word)
+        Self::new(range, bits, Pattern::Common { rank: bits::count(bits) }, Transition::Word)
     }
 
     /// The same part spelled backwards, which few people do.

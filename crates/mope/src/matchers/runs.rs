@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{BREAK, Joint, Part, steady_stretches, step_if, stretches, trimmed};
+use super::{BREAK, Match, Transition, steady_stretches, step_if, stretches, trimmed};
 use crate::{Pattern, bits};
 use mope_core::text::{Few, Glyph};
 
@@ -38,7 +38,7 @@ fn place(glyph: Glyph) -> i32 {
     }
 }
 
-pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
+pub fn find(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     // Letters and digits lie far from everything else, so that no step leads between the two.
     let places: Few<i32> =
         glyphs.iter().map(|&glyph| place(glyph) + (i32::from(glyph.alphanumeric) << 24)).collect();
@@ -64,22 +64,27 @@ pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
                     _ => 4 * step.unsigned_abs() as usize,
                 };
                 let bits = bits::choice(starts * steps * range.len());
-                let joint = if plain[range.start] == '1' && step == 1 {
-                    Joint::Suffix
+                let transition = if plain[range.start] == '1' && step == 1 {
+                    Transition::Suffix
                 } else {
-                    Joint::Fresh
+                    Transition::Fresh
                 };
-                parts.push(Part::new(range, bits, Pattern::Run { ascending: step > 0 }, joint));
+                matches.push(Match::new(
+                    range,
+                    bits,
+                    Pattern::Run { ascending: step > 0 },
+                    transition,
+                ));
             }
         },
     );
     for unit in 2..=LONGEST_UNIT.min(glyphs.len() / 2) {
         let near = |at: usize| step(at, unit) != BREAK;
         stretches(unit..glyphs.len(), unit, near, |stretch| {
-            counters(stretch, unit, |at| step(at, unit), parts);
+            counters(stretch, unit, |at| step(at, unit), matches);
         });
     }
-    famous(plain, parts);
+    famous(plain, matches);
 }
 
 /// Units in which all characters move on by one (`a1b2c3`), or just one does (`10203040`).
@@ -88,7 +93,7 @@ fn counters(
     stretch: Range<usize>,
     unit: usize,
     step: impl Fn(usize) -> i32,
-    parts: &mut Vec<Part>,
+    matches: &mut Vec<Match>,
 ) {
     let mut start = stretch.start;
     while start + unit <= stretch.end {
@@ -105,13 +110,18 @@ fn counters(
         }
         for range in trimmed(start..end, unit.max(SHORTEST)) {
             let bits = 2.0 + bits::choice(range.len());
-            parts.push(Part::new(range, bits, Pattern::Run { ascending: total > 0 }, Joint::Echo));
+            matches.push(Match::new(
+                range,
+                bits,
+                Pattern::Run { ascending: total > 0 },
+                Transition::Variation,
+            ));
         }
         start = (end - unit).max(start) + 1;
     }
 }
 
-fn famous(plain: &[char], parts: &mut Vec<Part>) {
+fn famous(plain: &[char], matches: &mut Vec<Match>) {
     let digit = |at: usize| plain[at].is_ascii_digit();
     stretches(0..plain.len(), SHORTEST_FAMOUS, digit, |digits| {
         for known in FAMOUS {
@@ -121,7 +131,7 @@ fn famous(plain: &[char], parts: &mut Vec<Part>) {
                     pairs.take_while(|&(&typed, known)| typed == char::from(known)).count();
                 for range in trimmed(digits.start..digits.start + length, SHORTEST_FAMOUS) {
                     let bits = bits::choice(2 * FAMOUS.len() * range.len());
-                    parts.push(Part::new(range, bits, Pattern::OrderedList, Joint::Fresh));
+                    matches.push(Match::new(range, bits, Pattern::OrderedList, Transition::Fresh));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Words and names, through leet and reversal, and words in a known order.
 
-use super::{Joint, Part, stretches};
+use super::{Match, Transition, stretches};
 use crate::{Pattern, WordList};
 use mope_core::fold::leet_letters;
 use mope_core::pack::{Dictionary, Node, WordKind};
@@ -31,24 +31,24 @@ struct Prefix {
 #[derive(Clone, Copy)]
 struct Listed {
     node: Node,
-    word: Part,
+    word: Match,
     /// How many words of the list lead up to it.
     depth: u32,
 }
 
-pub fn find(dictionary: &Dictionary, plain: &[char], parts: &mut Vec<Part>) {
+pub fn find(dictionary: &Dictionary, plain: &[char], matches: &mut Vec<Match>) {
     let mut listed = Vec::new();
     words(dictionary, plain, |prefix, length| {
         let Some((cost, kind, ordered)) = dictionary.word(prefix.node) else { return };
         let word = prefix.part(length, plain.len(), cost, kind);
-        parts.push(word);
+        matches.push(word);
         if ordered && !word.reversed {
             let place = listed.partition_point(|other: &Listed| other.word.start <= word.start);
             listed.insert(place, Listed { node: prefix.node, word, depth: 0 });
         }
     });
-    continue_lists(dictionary, &mut listed, parts);
-    unlisted(plain, parts);
+    continue_lists(dictionary, &mut listed, matches);
+    unlisted(plain, matches);
 }
 
 /// Visits the words in the text with their lengths, shortest first.
@@ -139,7 +139,7 @@ impl Reading {
 
 impl Prefix {
     /// The part that this is, in a text of this size, as a word of this length, cost and kind.
-    fn part(self, length: usize, size: usize, cost: u8, kind: WordKind) -> Part {
+    fn part(self, length: usize, size: usize, cost: u8, kind: WordKind) -> Match {
         let (rank, next) = (1 << cost, usize::from(self.next));
         let pattern = match kind {
             WordKind::Word => Pattern::Word { list: WordList::Words, rank },
@@ -148,16 +148,16 @@ impl Prefix {
         };
         let leet_bits = f32::from(self.swaps.min(2));
         let bits = f32::from(cost).max(FLOORS[length.min(FLOORS.len() - 1)]) + leet_bits;
-        let word = |start| Part {
+        let word = |start| Match {
             leet: self.swaps > 0,
-            ..Part::new(start..start + length, bits, pattern, Joint::Word)
+            ..Match::new(start..start + length, bits, pattern, Transition::Word)
         };
         if next > size { word(2 * size + 1 - next).backwards() } else { word(next - length) }
     }
 }
 
 /// Adds the words that follow their neighbours in an ordered list. They come sorted by start.
-fn continue_lists(dictionary: &Dictionary, listed: &mut [Listed], parts: &mut Vec<Part>) {
+fn continue_lists(dictionary: &Dictionary, listed: &mut [Listed], matches: &mut Vec<Match>) {
     for index in 1..listed.len() {
         let Listed { node, word, .. } = listed[index];
         let before = listed[..index].iter().rev().take(16).filter(|before| {
@@ -167,19 +167,24 @@ fn continue_lists(dictionary: &Dictionary, listed: &mut [Listed], parts: &mut Ve
             listed[index].depth = depth;
             // The longer a list has gone on, the likelier it is to go on.
             let bits = 2.5 / depth as f32;
-            parts.push(Part { bits, pattern: Pattern::OrderedList, joint: Joint::Next, ..word });
+            matches.push(Match {
+                bits,
+                pattern: Pattern::OrderedList,
+                transition: Transition::Next,
+                ..word
+            });
         }
     }
 }
 
 /// The dictionary has no Chinese or Korean script, so a few such characters on their own are taken
 /// for one everyday word.
-fn unlisted(plain: &[char], parts: &mut Vec<Part>) {
+fn unlisted(plain: &[char], matches: &mut Vec<Match>) {
     let syllabic =
         |at: usize| matches!(plain[at], '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}');
     stretches(0..plain.len(), 1, syllabic, |word| {
         if word.len() <= 4 {
-            parts.push(Part::new(word, 10.0, Pattern::Predicted, Joint::Word));
+            matches.push(Match::new(word, 10.0, Pattern::Predicted, Transition::Word));
         }
     });
 }

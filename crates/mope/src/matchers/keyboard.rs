@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Joint, Part, changes, steady_stretches, step_if, stretches, trimmed};
+use super::{Match, Transition, changes, steady_stretches, step_if, stretches, trimmed};
 use crate::{Keyboard, Pattern, bits};
 use mope_core::text::{Few, Glyph};
 
@@ -135,7 +135,7 @@ fn walked_layouts(glyphs: &[Glyph]) -> u8 {
     if all < 128 { walked } else { u8::MAX }
 }
 
-pub fn find(glyphs: &[Glyph], parts: &mut Vec<Part>) {
+pub fn find(glyphs: &[Glyph], matches: &mut Vec<Match>) {
     let walked = walked_layouts(glyphs);
     let keys = &mut Few::from_elem(0, glyphs.len())[..];
     for (index, layout) in LAYOUTS.iter().enumerate() {
@@ -156,14 +156,14 @@ pub fn find(glyphs: &[Glyph], parts: &mut Vec<Part>) {
         for (key, &glyph) in keys.iter_mut().zip(glyphs) {
             *key = layout.key(glyph) | (SHIFT * u8::from(glyph.upper));
         }
-        let before = parts.len();
+        let before = matches.len();
         if walked {
-            walks(layout.name, keys, parts);
+            walks(layout.name, keys, matches);
         }
         // The other keyboards are worth a closer look only where they show a walk.
-        let promising = layout.name == Keyboard::Qwerty || parts.len() > before;
+        let promising = layout.name == Keyboard::Qwerty || matches.len() > before;
         if promising && layout.name != Keyboard::Keypad {
-            shapes(layout.name, keys, parts);
+            shapes(layout.name, keys, matches);
         }
     }
 }
@@ -187,19 +187,19 @@ const fn adjacent(layout: Keyboard, from: u8, to: u8) -> bool {
     (distance == 1) | (distance.wrapping_sub(15) <= 1 + matches!(layout, Keyboard::Keypad) as u8)
 }
 
-fn walks(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
+fn walks(layout: Keyboard, keys: &[u8], matches: &mut Vec<Match>) {
     let adjacent = |at: usize| adjacent(layout, keys[at - 1], keys[at]);
     stretches(1..keys.len(), SHORTEST - 1, adjacent, |moves| {
         // The part before may end in a few keys that happen to be neighbours.
         for start in (moves.start - 1..(moves.end + 1).saturating_sub(SHORTEST)).take(4) {
-            walk(layout, keys, start..moves.end, parts);
+            walk(layout, keys, start..moves.end, matches);
         }
     });
 }
 
 /// Prices each start of a walk: going straight on is nearly free, a direction that was used before
 /// is cheap, and a new one is not.
-fn walk(layout: Keyboard, keys: &[u8], range: Range<usize>, parts: &mut Vec<Part>) {
+fn walk(layout: Keyboard, keys: &[u8], range: Range<usize>, matches: &mut Vec<Match>) {
     let mut bits = match layout {
         Keyboard::Keypad => 4.0,
         _ if keys[range.start] % 16 <= 1 => 3.0,
@@ -224,16 +224,16 @@ fn walk(layout: Keyboard, keys: &[u8], range: Range<usize>, parts: &mut Vec<Part
         // A short walk that keeps turning is more likely a word or a number.
         if at + 1 - range.start >= SHORTEST + turns.min(2) as usize {
             let pattern = Pattern::Keyboard { layout, turns };
-            parts.push(Part {
+            matches.push(Match {
                 cased: true,
-                ..Part::new(range.start..at + 1, bits, pattern, Joint::Fresh)
+                ..Match::new(range.start..at + 1, bits, pattern, Transition::Fresh)
             });
         }
     }
 }
 
 /// Keys that each lie the same way from the key a shape's length before, or are that key shifted.
-fn shapes(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
+fn shapes(layout: Keyboard, keys: &[u8], matches: &mut Vec<Match>) {
     for shape in 2..=LONGEST_SHAPE.min(keys.len() / 2) {
         let moved = |at: usize| {
             let (from, to) = (keys[at - shape], keys[at]);
@@ -246,7 +246,10 @@ fn shapes(layout: Keyboard, keys: &[u8], parts: &mut Vec<Part>) {
             for range in trimmed(stretch, shape.max(SHORTEST)).filter(|_| step != 0 || shifts > 0) {
                 let bits = 1.5 + bits::choice(range.len()) + 1.5 * shifts as f32;
                 let pattern = Pattern::Keyboard { layout, turns: (range.len() / shape) as u32 };
-                parts.push(Part { cased: true, ..Part::new(range, bits, pattern, Joint::Echo) });
+                matches.push(Match {
+                    cased: true,
+                    ..Match::new(range, bits, pattern, Transition::Variation)
+                });
             }
         });
     }

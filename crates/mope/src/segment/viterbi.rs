@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::Pattern;
-use crate::patterns::{Joint, Part};
+use crate::matchers::{Match, Transition};
 use crate::tuning::{JUNCTION, LETTER_SCALE, LIGHT_JUNCTION, OTHER_SCALE};
 use mope_core::pack::Surprise;
 use mope_core::text::Few;
@@ -74,17 +74,17 @@ fn lesser(a: f32, b: f32) -> f32 {
 }
 
 /// What it costs to go on to a part after anything but a word, and after a word.
-fn junctions(joint: Joint) -> [f32; 2] {
-    match joint {
-        Joint::Fresh => [JUNCTION, JUNCTION],
-        Joint::Word | Joint::Suffix => [JUNCTION, LIGHT_JUNCTION],
-        Joint::Echo => [LIGHT_JUNCTION, LIGHT_JUNCTION],
-        Joint::Next => [JUNCTION, 0.0],
+fn junctions(transition: Transition) -> [f32; 2] {
+    match transition {
+        Transition::Fresh => [JUNCTION, JUNCTION],
+        Transition::Word | Transition::Suffix => [JUNCTION, LIGHT_JUNCTION],
+        Transition::Variation => [LIGHT_JUNCTION, LIGHT_JUNCTION],
+        Transition::Next => [JUNCTION, 0.0],
     }
 }
 
 /// The parts of the cheapest way, in order. Each one's cost includes its junction.
-pub fn cheapest(plain: &[char], surprise: Option<&Surprise>, parts: &[Part]) -> Vec<Part> {
+pub fn cheapest(plain: &[char], surprise: Option<&Surprise>, parts: &[Match]) -> Vec<Match> {
     // The parts that start at each place, as linked lists.
     let mut links = Few::from_elem(u32::MAX, plain.len() + parts.len());
     let (firsts, nexts) = links.split_at_mut(plain.len());
@@ -107,9 +107,9 @@ pub fn cheapest(plain: &[char], surprise: Option<&Surprise>, parts: &[Part]) -> 
 
         let mut index = firsts[at];
         while let Some(part) = parts.get(index as usize) {
-            let (bits, from) = depart(junctions(part.joint));
+            let (bits, from) = depart(junctions(part.transition));
             let arrival = &mut arrivals[part.end]
-                [usize::from(matches!(part.joint, Joint::Word | Joint::Next))];
+                [usize::from(matches!(part.transition, Transition::Word | Transition::Next))];
             arrival.offer(Arrival { bits: bits + part.bits, from, by: FILLERS as u32 + index });
             index = nexts[index as usize];
         }
@@ -119,7 +119,7 @@ pub fn cheapest(plain: &[char], surprise: Option<&Surprise>, parts: &[Part]) -> 
         if let Some(Surprise { characters, end }) = surprise {
             costs[0] = scale * (characters[at] + if at + 1 == plain.len() { *end } else { 0.0 });
         }
-        let (opening, from) = depart(junctions(Joint::Fresh));
+        let (opening, from) = depart(junctions(Transition::Fresh));
         for ((bits, start), cost) in filler_bits.iter_mut().zip(&mut filler_from).zip(costs) {
             *start = select_unpredictable(opening < *bits, from, *start);
             *bits = lesser(*bits, opening) + cost;
@@ -139,10 +139,12 @@ pub fn cheapest(plain: &[char], surprise: Option<&Surprise>, parts: &[Part]) -> 
         let before = arrivals[start][arrival.from as usize % 2];
         let part = match (arrival.by as usize).checked_sub(FILLERS) {
             Some(index) => parts[index],
-            None if arrival.by == 0 => Part::new(start..end, 0.0, Pattern::Predicted, Joint::Fresh),
-            None => Part::new(start..end, 0.0, Pattern::Random, Joint::Fresh),
+            None if arrival.by == 0 => {
+                Match::new(start..end, 0.0, Pattern::Predicted, Transition::Fresh)
+            }
+            None => Match::new(start..end, 0.0, Pattern::Random, Transition::Fresh),
         };
-        path.push(Part { bits: arrival.bits - before.bits, ..part });
+        path.push(Match { bits: arrival.bits - before.bits, ..part });
         (end, arrival) = (start, before);
     }
     path.reverse();

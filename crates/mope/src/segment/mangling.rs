@@ -1,12 +1,12 @@
 //! Habits of case, leet and accents, each paid for once however often it is used.
 
 use crate::bits;
-use crate::patterns::Part;
+use crate::matchers::Match;
 use crate::tuning::{CAPITAL, LEET};
 use mope_core::text::Glyph;
 
 /// The cost of everything that the parts, which are matched on folded text, leave out.
-pub fn bits(glyphs: &[Glyph], parts: &[Part]) -> f32 {
+pub fn bits(glyphs: &[Glyph], parts: &[Match]) -> f32 {
     let accents = glyphs.iter().filter(|glyph| glyph.accented).count();
     let accent_bits = if accents == 0 { 0.0 } else { accents.min(3) as f32 };
     let leet_bits = if parts.iter().any(|part| part.leet) { LEET } else { 0.0 };
@@ -25,7 +25,7 @@ struct Letter {
 }
 
 /// The cost of the cheapest rule that gives every letter its case.
-fn case_bits(glyphs: &[Glyph], parts: &[Part]) -> f32 {
+fn case_bits(glyphs: &[Glyph], parts: &[Match]) -> f32 {
     let mut letters = Vec::with_capacity(glyphs.len());
     for part in parts.iter().filter(|part| !part.cased) {
         let first = letters.len();

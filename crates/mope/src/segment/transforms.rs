@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::bits;
-use crate::patterns::Part;
-use crate::patterns::keyboard::qwerty_twin;
+use crate::matchers::Match;
+use crate::matchers::keyboard::qwerty_twin;
 use crate::tuning::{SEPARATOR, SPACE};
 use mope_core::fold::leet_letters;
 use mope_core::latin;
@@ -25,15 +25,15 @@ pub enum Layout {
     /// In order, with a separator before each of these.
     Separated(Vec<usize>),
     /// Shuffled.
-    Woven,
+    Interleaved,
 }
 
 impl Layout {
     /// What the layout costs once the parts are known.
-    pub fn bits(&self, parts: &[Part]) -> f32 {
+    pub fn bits(&self, parts: &[Match]) -> f32 {
         match self {
             Self::Separated(places) => placement_bits(places, parts),
-            Self::InOrder | Self::Woven => 0.0,
+            Self::InOrder | Self::Interleaved => 0.0,
         }
     }
 }
@@ -82,7 +82,7 @@ pub fn rearrangements(glyphs: &[Glyph]) -> impl Iterator<Item = View> {
         (symbols > 0 || breaks > 1, without_separator as fn(&[Glyph]) -> Option<View>),
         (symbols > 1, without_mixed_separators),
         (doubles > 1, without_stutter),
-        (breaks > 1, unwoven),
+        (breaks > 1, deinterleaved),
     ];
     views.into_iter().filter_map(move |(possible, view)| possible.then(|| view(glyphs))?)
 }
@@ -148,7 +148,7 @@ fn without_mixed_separators(glyphs: &[Glyph]) -> Option<View> {
 }
 
 /// The cost of saying where the separators go: at even intervals, or else between parts.
-fn placement_bits(places: &[usize], parts: &[Part]) -> f32 {
+fn placement_bits(places: &[usize], parts: &[Match]) -> f32 {
     let length = parts.last().map_or(0, |part| part.end);
     let interval = places.first().copied().unwrap_or(1);
     let even = places.iter().copied().eq((interval..length).step_by(interval));
@@ -184,7 +184,7 @@ fn without_stutter(glyphs: &[Glyph]) -> Option<View> {
 
 /// `p1a2s3s4` and `red1green2blue3`: letters that alternate with something else, and words that are
 /// numbered.
-fn unwoven(glyphs: &[Glyph]) -> Option<View> {
+fn deinterleaved(glyphs: &[Glyph]) -> Option<View> {
     let alternates = |pair: &[Glyph]| pair[0].alphabetic != pair[1].alphabetic;
     let digits = || glyphs.iter().filter(|glyph| !glyph.alphabetic).map(|glyph| glyph.plain);
     let numbered = || {
@@ -201,5 +201,5 @@ fn unwoven(glyphs: &[Glyph]) -> Option<View> {
     let is_strand = |&(at, glyph): &(usize, &Glyph)| at < woven && !glyph.alphabetic;
     let (strand, rest): (Vec<_>, Vec<_>) = glyphs.iter().enumerate().partition(is_strand);
     let glyphs = rest.iter().chain(&strand).map(|&(_, glyph)| Glyph { start: 0, end: 0, ..*glyph });
-    Some(View { glyphs: glyphs.collect(), bits: 5.0, layout: Layout::Woven })
+    Some(View { glyphs: glyphs.collect(), bits: 5.0, layout: Layout::Interleaved })
 }

@@ -1,6 +1,6 @@
 //! Dates and years. Nothing here depends on today's date.
 
-use super::{Joint, Part};
+use super::{Match, Transition};
 use crate::Pattern;
 
 /// log₂ 366.
@@ -76,7 +76,7 @@ fn date_bits([a, b, c]: [Field; 3]) -> Option<f32> {
     Some(year_last().or_else(year_first)? + DAY_BITS + 1.0 + unpadded)
 }
 
-pub fn find(plain: &[char], parts: &mut Vec<Part>) {
+pub fn find(plain: &[char], matches: &mut Vec<Match>) {
     // Every date has four digits, or three beside the name of a month.
     if plain.iter().filter(|character| character.is_ascii_digit()).count() < 3 {
         return;
@@ -85,8 +85,11 @@ pub fn find(plain: &[char], parts: &mut Vec<Part>) {
         let rest = &plain[start..];
         let digits = leading_digits(rest, 8);
         let mut add = |length: usize, bits: Option<f32>, pattern| {
-            let joint = if pattern == Pattern::Year { Joint::Suffix } else { Joint::Fresh };
-            parts.extend(bits.map(|bits| Part::new(start..start + length, bits, pattern, joint)));
+            let transition =
+                if pattern == Pattern::Year { Transition::Suffix } else { Transition::Fresh };
+            matches.extend(
+                bits.map(|bits| Match::new(start..start + length, bits, pattern, transition)),
+            );
         };
         if let Some((length, bits)) = separated(rest, digits) {
             add(length, Some(bits), Pattern::Date);

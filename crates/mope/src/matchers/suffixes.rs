@@ -1,6 +1,6 @@
 //! The digit or symbols that people add to satisfy a form's rules.
 
-use super::{Joint, Part};
+use super::{Match, Transition};
 use crate::{Pattern, bits};
 
 /// What a character costs at the end: about half of those added are `1` or `!`.
@@ -12,7 +12,7 @@ fn character_bits(character: char) -> Option<f32> {
     }
 }
 
-pub fn find(plain: &[char], parts: &mut Vec<Part>) {
+pub fn find(plain: &[char], matches: &mut Vec<Match>) {
     // Two touches, as in `1!`, each of which may be drawn out, as in `!!!`.
     let mut end = plain.len();
     for run in plain.chunk_by(|a, b| a == b).rev().take(2) {
@@ -22,7 +22,7 @@ pub fn find(plain: &[char], parts: &mut Vec<Part>) {
             return;
         };
         let bits = bits + 1.5 * bits::choice(run.len());
-        parts.push(Part::new(start..end, bits, Pattern::Predicted, Joint::Echo));
+        matches.push(Match::new(start..end, bits, Pattern::Predicted, Transition::Variation));
         end = start;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Joint, Part};
+use super::{Match, Transition};
 use crate::{MAX_USER_INPUT_LENGTH, Pattern, bits};
 use mope_core::fold::bone;
 use mope_core::latin;
@@ -15,7 +15,7 @@ const PIECES: usize = 2000;
 
 /// Texts that an attacker is told, sorted by their skeletons.
 #[derive(Clone, Default)]
-pub struct Lexicon {
+pub struct ContextIndex {
     glyphs: Vec<Glyph>,
     bones: Vec<char>,
     keys: Vec<Key>,
@@ -31,7 +31,7 @@ struct Key {
     bits: f32,
 }
 
-impl Lexicon {
+impl ContextIndex {
     /// Adds texts. Each matches whole, without its punctuation, and by any of its words.
     pub fn extend(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>, pieces: bool) {
         for text in texts {
@@ -99,27 +99,32 @@ impl Lexicon {
         }
     }
 
-    pub fn find(&self, glyphs: &[Glyph], parts: &mut Vec<Part>) {
+    pub fn find(&self, glyphs: &[Glyph], matches: &mut Vec<Match>) {
         if self.is_empty() {
             return;
         }
         for origin in 0..glyphs.len() {
             self.prefixes(glyphs[origin..].iter(), |length, part| {
-                parts.push(Part { start: origin, end: origin + length, ..part });
+                matches.push(Match { start: origin, end: origin + length, ..part });
                 // An initial counts only beside a name, since any text has some such letter.
                 for at in [origin.wrapping_sub(1), origin + length] {
                     if length > 2
                         && glyphs.get(at).is_some_and(|glyph| self.initials.contains(&glyph.plain))
                     {
                         let bits = 1.0 + bits::choice(self.initials.len());
-                        parts.push(Part::new(at..at + 1, bits, Pattern::UserInput, Joint::Word));
+                        matches.push(Match::new(
+                            at..at + 1,
+                            bits,
+                            Pattern::UserInput,
+                            Transition::Word,
+                        ));
                     }
                 }
             });
             self.prefixes(glyphs[..=origin].iter().rev(), |length, part| {
                 if length >= SHORTEST_PIECE {
-                    parts.push(
-                        Part { start: origin + 1 - length, end: origin + 1, ..part }.backwards(),
+                    matches.push(
+                        Match { start: origin + 1 - length, end: origin + 1, ..part }.backwards(),
                     );
                 }
             });
@@ -130,7 +135,7 @@ impl Lexicon {
     fn prefixes<'a>(
         &self,
         text: impl Iterator<Item = &'a Glyph> + Clone,
-        mut visit: impl FnMut(usize, Part),
+        mut visit: impl FnMut(usize, Match),
     ) {
         let mut keys = &self.keys[..];
         for (depth, glyph) in text.clone().enumerate() {
@@ -155,7 +160,7 @@ impl Lexicon {
     }
 
     /// Prices a text that has this key's skeleton, unless that is a coincidence.
-    fn compare<'a>(&self, key: &Key, text: impl Iterator<Item = &'a Glyph>) -> Option<Part> {
+    fn compare<'a>(&self, key: &Key, text: impl Iterator<Item = &'a Glyph>) -> Option<Match> {
         let (mut swaps, mut cased) = (0, true);
         for (known, typed) in self.glyphs[key.range.clone()].iter().zip(text) {
             if known.plain != typed.plain {
@@ -166,8 +171,9 @@ impl Lexicon {
             }
             cased &= known.upper == typed.upper;
         }
-        let part = Part::new(0..0, key.bits + swaps.min(2) as f32, Pattern::UserInput, Joint::Word);
-        (swaps == 0 || swaps + 2 <= key.range.len()).then_some(Part {
+        let part =
+            Match::new(0..0, key.bits + swaps.min(2) as f32, Pattern::UserInput, Transition::Word);
+        (swaps == 0 || swaps + 2 <= key.range.len()).then_some(Match {
             leet: swaps > 0,
             cased,
             ..part

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Joint, Part, changes, stretches, trimmed};
+use super::{Match, Transition, changes, stretches, trimmed};
 use crate::{Pattern, bits};
 use mope_core::text::Glyph;
 
@@ -12,20 +12,20 @@ const NEAR: usize = 32;
 /// ordinary spelling, and never counts.
 const SHORTEST: usize = 3;
 
-pub fn find(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
+pub fn find(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     for unit in 1..plain.len().saturating_sub(1).min(NEAR + 1) {
         let same = |at: usize| plain[at] == plain[at - unit];
         stretches(unit..plain.len(), unit.clamp(2, SHORTEST), same, |stretch| {
-            copy(glyphs, stretch, unit, parts);
+            copy(glyphs, stretch, unit, matches);
         });
     }
     if plain.len() > NEAR {
-        far_copies(glyphs, plain, parts);
+        far_copies(glyphs, plain, matches);
     }
-    mirrors(glyphs, plain, parts);
+    mirrors(glyphs, plain, matches);
 }
 
-fn far_copies(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
+fn far_copies(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     // The first occurrence, not the latest, is the one that a long unit's copy runs on from.
     let mut firsts = [usize::MAX; 1024];
     let mut covered = 0;
@@ -36,14 +36,14 @@ fn far_copies(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
         if at >= covered && at - *first > NEAR {
             let length =
                 plain[at..].iter().zip(&plain[*first..]).take_while(|(a, b)| a == b).count();
-            copy(glyphs, at..at + length, at - *first, parts);
+            copy(glyphs, at..at + length, at - *first, matches);
             covered = at + length;
         }
     }
 }
 
 /// Prices a stretch that equals the text `unit` characters before it.
-fn copy(glyphs: &[Glyph], stretch: Range<usize>, unit: usize, parts: &mut Vec<Part>) {
+fn copy(glyphs: &[Glyph], stretch: Range<usize>, unit: usize, matches: &mut Vec<Match>) {
     let case_bits = case_bits(glyphs[stretch.clone()].iter().zip(&glyphs[stretch.start - unit..]));
     let whole_units = stretch.start..stretch.end - stretch.len() % unit;
     let whole_units =
@@ -53,12 +53,13 @@ fn copy(glyphs: &[Glyph], stretch: Range<usize>, unit: usize, parts: &mut Vec<Pa
         let units = if range.start == unit { 1 } else { unit + 1 };
         let ends = if range.len().is_multiple_of(unit) { 1 } else { unit };
         let bits = bits::choice(units * ends * range.len().div_ceil(unit)) + case_bits;
-        let part = Part::new(range, bits, Pattern::Repeat { unit: unit as u32 }, Joint::Echo);
-        parts.push(Part { cased: true, ..part });
+        let part =
+            Match::new(range, bits, Pattern::Repeat { unit: unit as u32 }, Transition::Variation);
+        matches.push(Match { cased: true, ..part });
     }
 }
 
-fn mirrors(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
+fn mirrors(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     for start in SHORTEST..(plain.len() + 1).saturating_sub(SHORTEST) {
         // The turning point is doubled in `abccba` and not in `abcba`.
         for source in [start, start - 1] {
@@ -70,9 +71,13 @@ fn mirrors(glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
                     case_bits(glyphs[range.clone()].iter().zip(glyphs[..source].iter().rev()));
                 let bits =
                     2.0 + if length == source { 0.0 } else { bits::choice(length) } + case_bits;
-                let part =
-                    Part::new(range, bits, Pattern::Repeat { unit: length as u32 }, Joint::Echo);
-                parts.push(Part { cased: true, reversed: true, ..part });
+                let part = Match::new(
+                    range,
+                    bits,
+                    Pattern::Repeat { unit: length as u32 },
+                    Transition::Variation,
+                );
+                matches.push(Match { cased: true, reversed: true, ..part });
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Part;
+use super::Match;
 use mope_core::fold::leet_letters;
 use mope_core::pack::Model;
 use mope_core::text::Glyph;
@@ -15,11 +15,11 @@ const LONGEST: usize = 40;
 /// The most runs of letters, digits or symbols that a stretch is made of.
 const RUNS: usize = 3;
 
-pub fn find(model: &Model, glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Part>) {
+pub fn find(model: &Model, glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     let look_up = |text: &[char], range: Range<usize>| {
         let bits =
             (SHORTEST..=LONGEST).contains(&text.len()).then(|| model.common_bits(text))??;
-        Some(Part::common(range, bits))
+        Some(Match::common(range, bits))
     };
     let class = |at: usize| (glyphs[at].alphabetic, plain[at].is_ascii_digit());
     let mut starts = [0; RUNS];
@@ -28,7 +28,7 @@ pub fn find(model: &Model, glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Par
         runs += 1;
         let recent = starts[..runs.min(RUNS)].iter().copied();
         for start in recent.chain((runs > RUNS && end == plain.len()).then_some(0)) {
-            parts.extend(look_up(&plain[start..end], start..end));
+            matches.extend(look_up(&plain[start..end], start..end));
         }
         starts.rotate_right(1);
         starts[0] = end;
@@ -41,7 +41,7 @@ pub fn find(model: &Model, glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Par
     let changed = &mut buffer[..plain.len()];
     changed.copy_from_slice(plain);
     changed.reverse();
-    parts.extend(look_up(changed, 0..plain.len()).map(Part::backwards));
+    matches.extend(look_up(changed, 0..plain.len()).map(Match::backwards));
 
     // Leet inside the stem, which may also start or end with it.
     let first = plain.iter().position(char::is_ascii_lowercase).unwrap_or(0);
@@ -53,7 +53,7 @@ pub fn find(model: &Model, glyphs: &[Glyph], plain: &[char], parts: &mut Vec<Par
         let start = first - usize::from(first == 1);
         for end in last + 1..=plain.len().min(last + 2) {
             let found = look_up(&changed[start..end], start..end);
-            parts.extend(found.map(|part| Part { bits: part.bits + 1.0, leet: true, ..part }));
+            matches.extend(found.map(|part| Match { bits: part.bits + 1.0, leet: true, ..part }));
         }
     }
 }
