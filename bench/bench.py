@@ -128,6 +128,8 @@ def calls(inputs: Inputs) -> None:
 def server(inputs: Inputs) -> None:
     load = ROOT / "crates/mope-serve/bench/load.py"
     print(printed(sys.executable, load, inputs.linkedin(), "--mope", MOPE))
+    print("The slowest requests")
+    print(printed(sys.executable, load.with_name("slowest.py"), "--mope", MOPE))
 
 
 PARTS: dict[str, Callable[[Inputs], None]] = {

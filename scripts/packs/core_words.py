@@ -1,4 +1,4 @@
-"""Writes the candidates for the dictionary that a browser gets."""
+"""Writes the words that a browser always gets, and the candidates for the room that is left."""
 
 from collections.abc import Iterator
 
@@ -25,6 +25,10 @@ PINYIN = 4
 FAKER = 12
 # Lists are cut where rank × weight passes this.
 LAST_RANK = 250_000
+# Words up to this rank always get in, and so do those that passphrase generators draw from.
+ALWAYS_KEPT = 2_048
+# Other languages have packs of their own, so here they wait this many times longer.
+FOREIGN_DELAY = 2
 LAST_TIER = 50
 EVERYDAY_RANK = 30_000
 # Languages that cost at most this many bits give their ordered lists and their word for password.
@@ -66,9 +70,10 @@ def suffixes(folders: Folders) -> Iterator[Word]:
 
 
 def write(folders: Folders) -> None:
-    """Writes `core/words.tsv`."""
+    """Writes `core/words.tsv` and `core/later-words.tsv`."""
     major = [language for language in locales.languages() if language.bits <= MAJOR_BITS]
-    found = [*english_words.everyday(folders, LAST_TIER), *foreign(folders)]
+    found = english_words.everyday(folders, LAST_TIER)
+    found += words.scaled(foreign(folders), FOREIGN_DELAY)
     for code, bits, _ in major:
         for rank, parts in computing.terms(folders, code):
             if rank <= 100 and (text := spelling.word("".join(parts))):
@@ -89,4 +94,7 @@ def write(folders: Folders) -> None:
     ]
     codes = ["en", *(language.code for language in major)]
     lists = [texts for code in codes for texts in sequences.of(folders, code)]
-    words.write(folders.sources / "core/words.tsv", [*settled, *suffixes(folders)], lists)
+    generated = {word.text for word in words.generators(folders)}
+    first = {word for word in settled if word.rank <= ALWAYS_KEPT or word.text in generated}
+    words.write(folders.sources / "core/words.tsv", [*first, *suffixes(folders)], lists)
+    words.write(folders.sources / "core/later-words.tsv", set(settled) - first)

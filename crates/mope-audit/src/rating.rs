@@ -10,6 +10,7 @@ const WEAK_BELOW: u8 = 2;
 pub struct Rating {
     /// `guesses_log10` in hundredths, as the meter gives it. Output has only tenths.
     hundredths: u32,
+    score: u8,
     pub warning: Option<Warning>,
     /// Whether the login has no password at all.
     pub blank: bool,
@@ -26,6 +27,7 @@ impl Rating {
         let for_length = |refusal| matches!(refusal, &Refusal::TooShort | &Refusal::TooShortForMfa);
         Self {
             hundredths: (estimate.guesses_log10 * 100.0).round() as u32,
+            score: estimate.score,
             warning: estimate.feedback.warning,
             blank,
             breached: refusals.contains(&Refusal::Breached),
@@ -45,7 +47,7 @@ impl Rating {
     }
 
     pub fn score(self) -> u8 {
-        mope::score(self.guesses_log10())
+        self.score
     }
 
     pub fn is_listed(self) -> bool {

@@ -17,8 +17,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 const _: () = assert!(cfg!(target_endian = "little"), "tensors are little-endian");
 
-/// The format version that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest format version that this release reads.
+pub const FORMAT_VERSION: u32 = 2;
 
 const HEADER_KEY: &str = "mope";
 /// What every model file has after its first eight bytes, which give the header's length.
@@ -27,7 +27,7 @@ const MAGIC: &[u8] = br#"{"__metadata__":{"mope""#;
 const CHECKSUM: &str = "~checksum";
 const CHECKSUM_BYTES: usize = 16;
 
-/// Why a model file did not open.
+/// Why a model file or a built-in pack did not open.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -53,6 +53,12 @@ pub enum Error {
         /// What would do, in words.
         wanted: &'static str,
     },
+    /// The file is a saved meter, where one pack is needed.
+    #[error("the file holds several packs; add them with Meter::with_file")]
+    SeveralPacks,
+    /// No built-in pack has the name. This holds the names that there are.
+    #[error("there is no such built-in pack; this build has {0}")]
+    UnknownPack(String),
     /// The named part is missing or does not fit the rest.
     #[error("the model file is malformed: bad or missing {0}")]
     Malformed(String),
@@ -97,10 +103,16 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Starts a file for a model of this kind.
+    /// Starts a file for a kind of model that is unchanged since format 1, so that every release
+    /// opens it.
     pub fn new(kind: &str, settings: &impl Serialize) -> Self {
+        Self::in_format(1, kind, settings)
+    }
+
+    /// Starts a file that takes a release which reads this format.
+    pub fn in_format(format: u32, kind: &str, settings: &impl Serialize) -> Self {
         let header = Header {
-            format: FORMAT_VERSION,
+            format,
             kind: kind.to_owned(),
             settings: serde_json::to_value(settings).expect("settings are plain data"),
         };
@@ -175,6 +187,16 @@ pub struct ModelFile<'a> {
 impl<'a> ModelFile<'a> {
     /// Checks and indexes a file's bytes, without copying the tensors.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
+        let file = Self::parse_embedded(bytes)?;
+        if xxh3_128(&bytes[..bytes.len() - CHECKSUM_BYTES]) != file.checksum {
+            return Err(Error::Altered);
+        }
+        Ok(file)
+    }
+
+    /// Indexes a file that is part of the program. Checking its checksum would read every page of
+    /// it at start-up, so a test does that.
+    pub fn parse_embedded(bytes: &'a [u8]) -> Result<Self, Error> {
         let (length, rest) = bytes.split_first_chunk().ok_or(Error::NotAModel)?;
         if !rest.starts_with(MAGIC) {
             return Err(Error::NotAModel);
@@ -193,11 +215,7 @@ impl<'a> ModelFile<'a> {
         if format > FORMAT_VERSION {
             return Err(Error::Newer(format));
         }
-        let (body, stored) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or(Error::Truncated)?;
-        let checksum = xxh3_128(body);
-        if checksum.to_be_bytes() != *stored {
-            return Err(Error::Altered);
-        }
+        let checksum = u128::from_be_bytes(*bytes.last_chunk().ok_or(Error::Truncated)?);
         Ok(Self { format, kind: kind.unwrap_or_default(), header, entries, data, checksum, bytes })
     }
 
@@ -228,20 +246,18 @@ impl<'a> ModelFile<'a> {
 
     /// The model's id: the first twelve hexadecimal digits of its checksum.
     pub fn id(&self) -> String {
-        format!("{:012x}", (self.checksum >> 80) as u64)
+        format!("{:012x}", self.id_number())
+    }
+
+    /// The same as a number.
+    pub fn id_number(&self) -> u64 {
+        (self.checksum >> 80) as u64
     }
 
     /// The settings that the file was written with.
     pub fn settings<T: DeserializeOwned>(&self) -> Result<T, Error> {
         let header = serde_json::from_str::<WithSettings<T>>(&self.header);
         Ok(header.map_err(|_| Error::malformed("settings"))?.settings)
-    }
-
-    /// The same for structs of numbers, strings and lists. The meter reads its settings this way,
-    /// which keeps serde_json out of a browser's download.
-    pub fn simple_settings<T: miniserde::Deserialize>(&self) -> Result<T, Error> {
-        let header = from_json::<WithSettings<T>>(&self.header);
-        Ok(header.ok_or_else(|| Error::malformed("settings"))?.settings)
     }
 
     /// Whether the file has this tensor.
@@ -302,7 +318,6 @@ mod tests {
         let file = ModelFile::parse(&bytes).unwrap();
         assert_eq!(file.kind(), "test");
         assert_eq!(file.settings::<(String, u32)>().unwrap(), ("width".into(), 2));
-        assert_eq!(file.simple_settings::<(String, u32)>().unwrap(), ("width".into(), 2));
         assert_eq!(file.get::<f32>("weights", &[2, 2]).unwrap(), [1.0, 2.0, 3.0, 4.0]);
         assert_eq!(file.list::<u8>("zeta").unwrap(), [7, 8, 9]);
         assert_eq!(file.list::<i8>("signed").unwrap(), [-1]);
@@ -338,7 +353,7 @@ mod tests {
     #[test]
     fn a_newer_format_says_so() {
         let mut writer = writer();
-        writer.header.format += 1;
+        writer.header.format = FORMAT_VERSION + 1;
         assert!(matches!(ModelFile::parse(&writer.finish()), Err(Error::Newer(_))));
     }
 }

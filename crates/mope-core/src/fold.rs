@@ -15,10 +15,14 @@ fn unstyled(character: char) -> Option<char> {
     char::from_u32(match code {
         0xff01..=0xff5e => code - 0xfee0,
         0xa0 | 0x2000..=0x200a | 0x202f | 0x3000 => ' '.into(),
+        0x2018 | 0x2019 => '\''.into(),
         0x2460..=0x2468 => u32::from('1') + code - 0x2460,
         0x24b6..=0x24e9 => u32::from('a') + (code - 0x24b6) % 26,
         0x1d400..=0x1d6a3 => u32::from('a') + (code - 0x1d400) % 26,
         0x1d7ce..=0x1d7ff => u32::from('0') + (code - 0x1d7ce) % 10,
+        // Arabic, Persian, Devanagari, Bengali and Thai digits.
+        0x660..=0x669 | 0x6f0..=0x6f9 | 0xe50..=0xe59 => u32::from('0') + code % 16,
+        0x966..=0x96f | 0x9e6..=0x9ef => u32::from('0') + code % 16 - 6,
         _ => return None,
     })
 }
@@ -70,12 +74,12 @@ pub fn leet_letters(character: char) -> &'static [u8] {
 /// What is left of a text once case, accents, width and leet are folded away: `P@ssw0rd` and
 /// `password` give the same. Since `1` stands for both, `l` becomes `i`.
 pub fn skeleton(text: &str) -> impl Iterator<Item = char> + '_ {
-    text.chars().filter(|&c| c.is_ascii() || !is_combining_mark(c)).map(plain).map(bone)
+    text.chars().filter(|&c| c.is_ascii() || !is_combining_mark(c)).map(plain).map(skeleton_letter)
 }
 
 /// The [`skeleton`] of one [`plain`] character.
 #[inline]
-pub fn bone(character: char) -> char {
+pub fn skeleton_letter(character: char) -> char {
     match leet_letters(character).first().map_or(character, |&letter| letter.into()) {
         'l' => 'i',
         letter => letter,

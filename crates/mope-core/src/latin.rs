@@ -1,6 +1,6 @@
 //! Spelling other alphabets in ASCII, so that one dictionary and one network serve them all.
 
-use crate::text::{Glyph, Text};
+use crate::text::{Glyph, MAX_LENGTH, Text};
 
 /// From `а` to `я`, as people spell Russian in passwords.
 const CYRILLIC: [&str; 32] = [
@@ -34,6 +34,14 @@ fn spelling(glyph: Glyph) -> Option<&'static str> {
 
 /// The text with Cyrillic, Greek and ligatures spelled in ASCII, if it has any.
 pub fn respell(glyphs: &[Glyph]) -> Option<Vec<Glyph>> {
+    respell_with(glyphs, |glyph| spelling(glyph).map(str::as_bytes))
+}
+
+/// The text with each character that has a spelling replaced by it, if any has.
+pub(crate) fn respell_with<'a>(
+    glyphs: &[Glyph],
+    spelling: impl Fn(Glyph) -> Option<&'a [u8]>,
+) -> Option<Vec<Glyph>> {
     glyphs.iter().find_map(|&glyph| spelling(glyph))?;
     let mut spelled = Vec::with_capacity(2 * glyphs.len());
     for (at, &glyph) in glyphs.iter().enumerate() {
@@ -42,10 +50,10 @@ pub fn respell(glyphs: &[Glyph]) -> Option<Vec<Glyph>> {
             continue;
         };
         // `Ж` is `Zh` at the start of a name, and `ZH` among capitals.
-        let shouted = glyphs.get(at + 1).or(glyphs.first()).is_some_and(|next| next.upper);
-        for (index, letter) in letters.chars().enumerate() {
-            let upper = glyph.upper && (index == 0 || shouted);
-            spelled.push(Glyph { upper, ..glyph.replaced(letter) });
+        let all_capitals = glyphs.get(at + 1).or(glyphs.first()).is_some_and(|next| next.upper);
+        for (index, &letter) in letters.iter().enumerate() {
+            let upper = glyph.upper && (index == 0 || all_capitals);
+            spelled.push(Glyph { upper, ..glyph.replaced(letter.into()) });
         }
     }
     Some(spelled)
@@ -57,12 +65,10 @@ pub fn look_alike(letter: char) -> Option<char> {
     Some(b"abekmhopctyxisjabeikvoptux"[place].into())
 }
 
-/// A word as the dictionary spells it, if that takes only the letters `a` to `z`.
-pub fn dictionary_form(word: &str) -> Option<String> {
-    let glyphs = Text::new(word, 64).glyphs;
-    let spelled = respell(&glyphs).unwrap_or(glyphs);
-    let word: String = spelled.iter().map(|glyph| glyph.plain).collect();
-    (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase())).then_some(word)
+/// A word as [`respell`] reads it, which takes less room in a dictionary than its own script does.
+pub fn respelled(word: &str) -> String {
+    let glyphs = Text::new(word, MAX_LENGTH).glyphs;
+    respell(&glyphs).unwrap_or(glyphs).iter().map(|glyph| glyph.plain).collect()
 }
 
 /// The text with `ä`, `ö` and `ü` written `ae`, `oe` and `ue`, if it has any.

@@ -3,6 +3,7 @@
 pub mod alphabet;
 pub mod file;
 pub mod fold;
+pub mod hash;
 pub mod integer;
 pub mod latin;
 pub mod pack;

@@ -36,7 +36,7 @@ pub struct Glyph {
 
 impl Glyph {
     fn new(raw: char, plain: char, Range { start, end }: Range<u32>) -> Self {
-        let (upper, alphabetic) = (raw.is_uppercase(), plain.is_alphabetic());
+        let (upper, alphabetic) = (raw.is_uppercase(), is_alphabetic(plain));
         let alphanumeric = alphabetic || plain.is_numeric();
         Self { raw, plain, upper, alphabetic, alphanumeric, accented: false, start, end }
     }
@@ -55,10 +55,22 @@ impl Glyph {
         self.upper || self.plain.is_lowercase()
     }
 
+    /// Whether a word visibly starts here: at a capital, or where a separator has been dropped.
+    pub fn starts_a_word(self, before: Self) -> bool {
+        before.end < self.start || self.upper && !before.upper
+    }
+
     /// Another character in this one's place.
     pub fn replaced(self, plain: char) -> Self {
         Self { upper: self.upper, ..Self::new(plain, plain, self.start..self.end) }
     }
+}
+
+/// [`char::is_alphabetic`], whose search of Unicode's tables is slow, with the commonest scripts first.
+#[inline]
+pub fn is_alphabetic(character: char) -> bool {
+    matches!(character, 'ø'..='ʯ' | 'Σ'..='ω' | 'Ѐ'..='ҁ' | 'ぁ'..='ゖ' | '一'..='鿿' | '가'..='힣')
+        || character.is_alphabetic()
 }
 
 /// The start of a text, up to a limit.
@@ -96,20 +108,21 @@ impl Text {
         }
         // Normalising a cluster at a time keeps each character's place in the given text.
         let mut from = 0;
+        let mut emoji = Emoji::default();
         for (at, _) in text.char_indices().skip(1).filter(|&(_, next)| is_nfc_boundary(next)) {
-            read.push_cluster(&text[from..at]);
+            read.push_cluster(&text[from..at], &mut emoji);
             from = at;
         }
-        read.push_cluster(&text[from..]);
+        read.push_cluster(&text[from..], &mut emoji);
         read
     }
 
-    fn push_cluster(&mut self, cluster: &str) {
+    fn push_cluster(&mut self, cluster: &str, emoji: &mut Emoji) {
         let start = self.given as u32;
         self.given += cluster.chars().count();
         for raw in nfc(cluster) {
             self.length += 1;
-            if is_decoration(raw) {
+            if emoji.continues(raw) || is_decoration(raw) {
                 if let Some(last) = self.glyphs.last_mut() {
                     last.accented = true;
                 }
@@ -121,10 +134,29 @@ impl Text {
     }
 }
 
-/// Loose accents and invisible characters, which must not hide a word.
+/// Finds the code points that only go on with an emoji, so that a family or a flag, which takes one
+/// tap, counts once (Unicode's UAX #29, rules GB11 to GB13).
+#[derive(Default)]
+struct Emoji {
+    after_joiner: bool,
+    half_flag: bool,
+}
+
+impl Emoji {
+    fn continues(&mut self, character: char) -> bool {
+        let pictograph = matches!(character, '\u{2190}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}');
+        let regional = matches!(character, '\u{1f1e6}'..='\u{1f1ff}');
+        let continues = self.after_joiner && pictograph || self.half_flag && regional;
+        *self = Self { after_joiner: character == '\u{200d}', half_flag: regional && !continues };
+        continues
+    }
+}
+
+/// Loose accents, skin tones and invisible characters, which must not hide a word.
 fn is_decoration(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{2060}'
-        | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+        | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{1ab0}'..='\u{1aff}' | '\u{1dc0}'..='\u{1dff}'
+        | '\u{20d0}'..='\u{20ff}' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{e0020}'..='\u{e007f}')
 }
 
 #[cfg(test)]
@@ -133,6 +165,11 @@ mod tests {
     use unicode_normalization::UnicodeNormalization;
 
     use super::*;
+
+    #[test]
+    fn letters_are_those_of_the_standard_library() {
+        assert!(('\0'..=char::MAX).all(|it| is_alphabetic(it) == it.is_alphabetic()));
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig {

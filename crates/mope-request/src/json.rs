@@ -15,7 +15,8 @@ use crate::{Error, Request, replace_surrogates};
 
 impl<'a> Request<'a> {
     /// Reads a JSON object with `password` and, if wanted, `user_inputs`, `previous`, `policy`,
-    /// `min_score` and `explain`. A misspelt field is an error, not a check that silently lapses.
+    /// `min_score`, `min_length` and `explain`. A misspelt field is an error, not a check that
+    /// silently lapses.
     pub fn from_json(json: &'a str) -> Result<Self, Error> {
         let fault = Cell::new(Error::Shape);
         read(json, RequestVisitor { fault: &fault }, &fault)
@@ -88,7 +89,7 @@ impl<'a> Visitor<'a> for RequestVisitor<'_> {
     fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
         let (mut password, mut previous) = (None::<Text<'a>>, None::<Text<'a>>);
         let (mut user_inputs, mut explain) = (None::<Vec<Text<'a>>>, None);
-        let mut policy = Policy::default();
+        let (mut policy, mut min_length) = (Policy::default(), None);
         while let Some(Text(name)) = map.next_key()? {
             match name.as_ref() {
                 "password" => self.field(&mut map, &mut password, Error::Password),
@@ -96,6 +97,7 @@ impl<'a> Visitor<'a> for RequestVisitor<'_> {
                 "previous" => self.field(&mut map, &mut previous, Error::Previous),
                 "policy" => self.field(&mut map, &mut policy.standard, Error::Policy),
                 "min_score" => self.field(&mut map, &mut policy.min_score, Error::MinScore),
+                "min_length" => self.field(&mut map, &mut min_length, Error::MinLength),
                 "explain" => self.field(&mut map, &mut explain, Error::Explain),
                 _ => Err(self.fail(Error::UnknownField)),
             }?;
@@ -105,6 +107,7 @@ impl<'a> Visitor<'a> for RequestVisitor<'_> {
             user_inputs: user_inputs.into_iter().flatten().map(|text| text.0).collect(),
             previous: previous.map(|text| text.0),
             policy,
+            min_length,
             explain: explain.unwrap_or(false),
         })
     }
@@ -180,7 +183,8 @@ mod tests {
     #[test]
     fn every_field_is_read() {
         let json = r#"{"password": "a\ud800b\ud83d\ude00\udc00", "user_inputs": ["x", "\u00e9"],
-            "previous": "old", "policy": "nist-mfa", "min_score": 3, "explain": true}"#;
+            "previous": "old", "policy": "nist-mfa", "min_score": 3, "min_length": 12,
+            "explain": true}"#;
         let request = Request::from_json(json).unwrap();
         assert_eq!(request.password, "a\u{FFFD}b😀\u{FFFD}");
         assert_eq!(request.user_inputs, ["x", "é"]);
@@ -189,6 +193,7 @@ mod tests {
             request.policy,
             Policy { standard: Some(Standard::NistMfa), min_score: Some(3) }
         );
+        assert_eq!(request.min_length, Some(12));
         assert!(request.explain);
     }
 
@@ -207,6 +212,8 @@ mod tests {
             (r#"{"password": "a", "policy": "strict"}"#, Error::Policy),
             (r#"{"password": "a", "min_score": -1}"#, Error::MinScore),
             (r#"{"password": "a", "min_score": 5}"#, Error::MinScore),
+            (r#"{"password": "a", "min_length": "8"}"#, Error::MinLength),
+            (r#"{"password": "a", "min_length": 1025}"#, Error::MinLength),
             (r#"{"password": "a", "explain": "yes"}"#, Error::Explain),
         ] {
             let result = Request::from_json(json).and_then(|r| r.estimate(Meter::builtin()));

@@ -3,10 +3,13 @@
 //! Every interface checks its arguments here, so that all accept and refuse the same things.
 
 mod json;
+mod meter;
 
 use std::borrow::Cow;
 
-use mope::{Estimate, MAX_USER_INPUTS, Meter, Options, Policy};
+use mope::{Estimate, MAX_LENGTH, MAX_USER_INPUTS, Meter, Options, Policy};
+
+pub use meter::MeterOptions;
 
 /// A password with what is known beside it. It has no `Debug`, since it holds the password.
 #[derive(Clone, Default)]
@@ -19,6 +22,8 @@ pub struct Request<'a> {
     pub previous: Option<Cow<'a, str>>,
     /// What the password must meet.
     pub policy: Policy,
+    /// The fewest code points to accept.
+    pub min_length: Option<usize>,
     /// Whether to give an explanation.
     pub explain: bool,
 }
@@ -33,8 +38,8 @@ pub enum Error {
     #[error("a request must be an object with a password")]
     Shape,
     #[error(
-        "a field is unknown; there are password, user_inputs, previous, policy, min_score and \
-         explain, and a batch is an array of such objects"
+        "a field is unknown; there are password, user_inputs, previous, policy, min_score, \
+         min_length and explain, and a batch is an array of such objects"
     )]
     UnknownField,
     #[error("a field is given twice")]
@@ -49,6 +54,8 @@ pub enum Error {
     Policy,
     #[error("min_score must be a whole number from 0 to 4")]
     MinScore,
+    #[error("min_length must be a whole number from 0 to {MAX_LENGTH}")]
+    MinLength,
     #[error("explain must be true or false")]
     Explain,
     #[error("a batch holds at most {0} requests; send several")]
@@ -64,11 +71,16 @@ impl Request<'_> {
         if self.policy.min_score.is_some_and(|score| score > 4) {
             return Err(Error::MinScore);
         }
+        // No more is read of a password, so a higher limit would refuse every one.
+        if self.min_length.is_some_and(|length| length > MAX_LENGTH) {
+            return Err(Error::MinLength);
+        }
         let options = Options {
             user_inputs: &self.user_inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
             previous: self.previous.as_deref(),
             explain: self.explain,
             policy: self.policy,
+            min_length: self.min_length,
         };
         Ok(meter.estimate(&self.password, &options))
     }

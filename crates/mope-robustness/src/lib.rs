@@ -5,7 +5,7 @@ mod damage;
 mod samples;
 
 use mope::Options;
-use mope_lab::model::{AnyModel, Loaded};
+use mope_lab::model::{AnyModel, Loaded, MeterFile};
 use mope_lab::offline::search;
 use mope_lab::online;
 use mope_lab::train::Silent;
@@ -19,7 +19,7 @@ const PASSWORDS: [&str; 6] = ["", "owl12", "Elk7!", "0wl.elk1987qwerty", "owlelk
 pub fn open_and_use(bytes: &[u8]) -> bool {
     let Ok(loaded) = Loaded::from_bytes(bytes, &mope_nn::Cpu) else { return false };
     match loaded.model {
-        AnyModel::Meter(meter) => {
+        AnyModel::Meter(MeterFile { meter, .. }) => {
             for password in PASSWORDS {
                 let options = Options { explain: true, ..Options::default() };
                 let guesses = meter.estimate(password, &options).guesses_log10;

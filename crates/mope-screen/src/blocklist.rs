@@ -89,8 +89,10 @@ impl Blocklist {
         &self.words
     }
 
-    /// Whether the password is one of the words.
+    /// Whether the password is one of the words. It reads as much of it as the meter does.
     pub fn contains(&self, password: &str) -> bool {
+        let end = password.char_indices().nth(MAX_LENGTH).map_or(password.len(), |(at, _)| at);
+        let password = &password[..end];
         cores(password).flat_map(foldings).any(|folded| self.folded.contains(&folded))
     }
 }

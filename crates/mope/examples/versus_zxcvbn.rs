@@ -47,7 +47,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("{:32}{:>10}{:>10}{:>8}", "microseconds", "mope", "zxcvbn", "ratio");
     let first = "the first 1";
     row("first call", microseconds(|| mope::estimate(first)), microseconds(|| theirs(first)));
-    row("mean of the list", mean(&passwords, mope::estimate), mean(&passwords, theirs));
+    let their_mean = mean(&passwords, theirs);
+    for packs in ["all", "core"] {
+        let (meter, options) = (mope::Meter::named(packs)?, mope::Options::default());
+        let ours = mean(&passwords, |password| meter.estimate(password, &options));
+        row(&format!("mean of the list, {packs}"), ours, their_mean);
+    }
     for length in [100, mope::MAX_LENGTH] {
         let time = |unit: &str| {
             let password: String = unit.chars().cycle().take(length).collect();

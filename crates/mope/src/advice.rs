@@ -1,43 +1,79 @@
-//! Choosing the feedback for a weak password from what is really in it.
+//! Choosing the feedback for a weak or refused password from what is really in it.
 
-use crate::matchers::Match;
-use crate::segment::Guess;
-use crate::{Feedback, Pattern, Suggestion, Warning, WordList};
 use mope_core::text::Text;
 
-/// The feedback for a password that scores below 3. `listed` is its rank, if it is a common one.
-pub fn advise(text: &Text, guess: &Guess, listed: Option<u32>) -> Feedback {
-    if text.glyphs.is_empty() {
-        return Feedback {
-            warning: None,
-            suggestions: vec![Suggestion::UseWords, Suggestion::NoNeed],
-        };
+use crate::estimate::SHORT_LENGTH;
+use crate::matchers::Match;
+use crate::segment::Guess;
+use crate::{Estimate, Feedback, Pattern, Refusal, Suggestion, Warning, WordList, score};
+
+/// The lowest score that needs no advice.
+const GOOD: u8 = 3;
+
+/// The feedback for an estimate that has its verdict.
+pub fn advise(text: &Text, guess: &Guess, estimate: &Estimate) -> Feedback {
+    let refusals = estimate.verdict.as_ref().map_or(&[][..], |verdict| &verdict.refusals);
+    let guessable = |refusal: &Refusal| matches!(refusal, Refusal::Common | Refusal::LowScore);
+    let mut feedback = if text.glyphs.is_empty() {
+        Feedback { warning: None, suggestions: vec![Suggestion::UseWords, Suggestion::NoNeed] }
+    } else if estimate.score < score(estimate.guesses_log10) {
+        Feedback { warning: Some(Warning::Short), suggestions: vec![Suggestion::AnotherWord] }
+    } else if estimate.score < GOOD || refusals.iter().any(guessable) {
+        weaknesses(text, guess)
+    } else {
+        Feedback::default()
+    };
+    refusals.iter().for_each(|&refusal| add_remedy(&mut feedback, refusal));
+    feedback
+}
+
+/// Sees that the feedback says what to do about a refusal.
+pub fn add_remedy(feedback: &mut Feedback, refusal: Refusal) {
+    let remedy = match refusal {
+        Refusal::UserInputs => {
+            feedback.warning.get_or_insert(Warning::UserInputs);
+            Suggestion::AvoidUserInputs
+        }
+        Refusal::Previous => Suggestion::StartAfresh,
+        _ if !feedback.suggestions.is_empty() => return,
+        Refusal::Breached | Refusal::Blocklisted | Refusal::Common => Suggestion::UseWords,
+        Refusal::TooShort | Refusal::TooShortForMfa | Refusal::MinLength | Refusal::LowScore => {
+            Suggestion::AnotherWord
+        }
+    };
+    if !feedback.suggestions.contains(&remedy) {
+        feedback.suggestions.push(remedy);
     }
-    let named = || guess.parts.iter().filter(|part| is_telling(part, text));
-    // The longest part is the main weakness, unless the attacker had to be told something.
-    let told = |part: &Match| matches!(part.pattern, Pattern::Tweak | Pattern::UserInput);
-    let main = named().chain(&guess.hint).rev().max_by_key(|part| (told(part), reach(part)));
-    let warning = match (main, listed) {
-        (Some(part), _) if told(part) => warning(part, text, guess),
+}
+
+fn weaknesses(text: &Text, guess: &Guess) -> Feedback {
+    let named = || guess.matches.iter().filter(|found| is_telling(found, text));
+    // The longest match is the main weakness, unless the attacker had to be told something.
+    let told = |found: &Match| matches!(found.pattern, Pattern::Tweak | Pattern::UserInput);
+    let noticed = named().chain(&guess.whole_entry).chain(&guess.hint);
+    let main = noticed.rev().max_by_key(|found| (told(found), reach(found)));
+    let brute_force = guess.matches.iter().all(|found| found.pattern == Pattern::Random);
+    let warning = match (main, guess.rank) {
+        (Some(found), _) if told(found) => warning(found, text, guess),
         (_, Some(..=10)) => Warning::TopTen,
         (_, Some(..=100)) => Warning::TopHundred,
         (_, Some(_)) => Warning::Common,
-        (Some(part), None) if 3 * reach(part) >= text.given => warning(part, text, guess),
-        _ if text.length < 8 => Warning::Short,
+        (Some(found), None) if 3 * reach(found) >= text.given => warning(found, text, guess),
+        _ if text.glyphs.len() < SHORT_LENGTH || brute_force => Warning::Short,
         _ => Warning::Predictable,
     };
 
     let mut suggestions = Vec::with_capacity(4);
-    suggestions.push(if warning == Warning::SimilarToPrevious {
-        Suggestion::StartAfresh
-    } else {
-        Suggestion::AnotherWord
+    suggestions.push(match warning {
+        Warning::SimilarToPrevious => Suggestion::StartAfresh,
+        Warning::Phrase => Suggestion::UseWords,
+        _ => Suggestion::AnotherWord,
     });
-    let specific = named().chain(main).flat_map(|part| {
-        let reversed = part.reversed && !matches!(part.pattern, Pattern::Repeat { .. });
+    let specific = named().chain(main).flat_map(|found| {
+        let reversed = found.reversed && !matches!(found.pattern, Pattern::Repeat { .. });
         [
-            suggestion(part.pattern),
-            part.leet.then_some(Suggestion::Leet),
+            suggestion(found.pattern),
+            shows_leet(found, text).then_some(Suggestion::Leet),
             reversed.then_some(Suggestion::ReverseWords),
         ]
     });
@@ -49,42 +85,62 @@ pub fn advise(text: &Text, guess: &Guess, listed: Option<u32>) -> Feedback {
     Feedback { warning: Some(warning), suggestions }
 }
 
-/// Whether a part is a pattern that a person would recognise, and not a chance match.
-fn is_telling(part: &Match, text: &Text) -> bool {
-    let least = match part.pattern {
+/// Whether a match has leet that was surely meant. The `5` of `Tiger5` may be read as an `s`, but
+/// is far more likely a suffix.
+fn shows_leet(found: &Match, text: &Text) -> bool {
+    let glyphs = || {
+        text.glyphs
+            .iter()
+            .filter(|glyph| (found.start..found.end).contains(&(glyph.start as usize)))
+    };
+    found.leet
+        && (glyphs().all(|glyph| glyph.alphabetic)
+            || glyphs().skip_while(|glyph| glyph.alphabetic).any(|glyph| glyph.alphabetic))
+}
+
+/// Whether a match is a pattern that a person would recognise, and not chance.
+fn is_telling(found: &Match, text: &Text) -> bool {
+    let least = match found.pattern {
         Pattern::Predicted | Pattern::Random | Pattern::Separator => return false,
         Pattern::Tweak => 0,
         Pattern::Repeat { .. } => 2,
         Pattern::UserInput | Pattern::Run { .. } => 3,
+        Pattern::Keyboard { turns: 2.., .. } => 5,
         Pattern::Date => 6,
         _ => 4,
     };
-    part.len() >= least || (part.len() == text.given && part.len() > 2)
+    // A character of Chinese, Japanese or Korean says as much as two letters.
+    let wide = text
+        .glyphs
+        .iter()
+        .any(|glyph| glyph.start as usize == found.start && glyph.plain >= '\u{3040}');
+    found.len() << u8::from(wide) >= least || (found.len() == text.given && found.len() > 2)
 }
 
-/// How much of the password a part accounts for. A repeat accounts for its unit too.
-fn reach(part: &Match) -> usize {
-    match part.pattern {
-        Pattern::Repeat { unit } if part.len() >= unit as usize => part.len() + unit as usize,
-        _ => part.len(),
+/// How much of the password a match accounts for. A repeat accounts for its unit too.
+fn reach(found: &Match) -> usize {
+    match found.pattern {
+        Pattern::Repeat { unit } if found.len() >= unit as usize => found.len() + unit as usize,
+        _ => found.len(),
     }
 }
 
-fn warning(part: &Match, text: &Text, guess: &Guess) -> Warning {
-    let alone = part.len() == text.given;
+fn warning(found: &Match, text: &Text, guess: &Guess) -> Warning {
+    let alone = found.len() == text.given;
     let disguised = || {
-        part.leet
-            || part.reversed
-            || guess.parts.len() > 1
+        found.leet
+            || found.reversed
+            || guess.matches.len() > 1
             || text.glyphs.iter().any(|glyph| glyph.upper || glyph.accented || !glyph.alphanumeric)
     };
-    match part.pattern {
+    match found.pattern {
         Pattern::Common { .. } if alone && !disguised() => Warning::Common,
         Pattern::Common { .. } => Warning::SimilarToCommon,
         Pattern::Word { list: WordList::Names, .. } if alone => Warning::NamesByThemselves,
         Pattern::Word { list: WordList::Names, .. } => Warning::CommonNames,
         Pattern::Word { .. } if alone => Warning::WordByItself,
         Pattern::Word { .. } => Warning::CommonWords,
+        Pattern::Phrase => Warning::Phrase,
         Pattern::UserInput => Warning::UserInputs,
         Pattern::Repeat { unit: 1 } => Warning::SimpleRepeat,
         Pattern::Repeat { .. } => Warning::ExtendedRepeat,

@@ -16,9 +16,15 @@ pub fn subset(all: usize, some: usize) -> f32 {
     (0..some).map(|taken| libm::log2f((all - taken) as f32 / (taken + 1) as f32)).sum()
 }
 
-/// The cost of making `guesses` other guesses first.
-pub fn after(guesses: f32, bits: f32) -> f32 {
-    if bits > 40.0 { bits } else { libm::log2f(guesses + libm::exp2f(bits)) }
+/// The cost of two attacks, one after the other. It is never less than either's.
+pub fn sum(a: f32, b: f32) -> f32 {
+    let larger = a.max(b);
+    // Past this, the smaller attack is lost in rounding.
+    if (a - b).abs() > 24.0 {
+        larger
+    } else {
+        larger.max(libm::log2(libm::exp2(a.into()) + libm::exp2(b.into())) as f32)
+    }
 }
 
 /// The base-10 logarithm of the guesses that a cost stands for.

@@ -4,7 +4,30 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::{CrackTime, CrackTimes, Feedback, Refusal, Span, Verdict};
+use crate::{CrackTime, CrackTimes, Feedback, Refusal, Span, Verdict, advice, bits};
+
+/// A password of fewer code points scores at most [`SHORT_SCORE`], since trying every one so short
+/// is within reach whatever its characters. It is the least length that NIST allows.
+pub(crate) const SHORT_LENGTH: usize = 8;
+const SHORT_SCORE: u8 = 2;
+
+/// A password's guess number and score, as [`Meter::rate`](crate::Meter::rate) gives them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rating {
+    /// As [`Estimate::guesses_log10`].
+    pub guesses_log10: f64,
+    /// As [`Estimate::score`].
+    pub score: u8,
+}
+
+impl Rating {
+    pub(crate) fn new(bits: f32, length: usize) -> Self {
+        let guesses_log10 = round(bits::log10(bits));
+        let most = if length < SHORT_LENGTH { SHORT_SCORE } else { u8::MAX };
+        Self { guesses_log10, score: score(guesses_log10).min(most) }
+    }
+}
 
 /// A password's rating. It serialises as the object of `mope check --json`, and holds no part of
 /// the password.
@@ -14,7 +37,7 @@ pub struct Estimate {
     /// The base-10 logarithm of the guesses needed: finite, not negative, and rounded to two
     /// decimals, since a precise number would give the password away.
     pub guesses_log10: f64,
-    /// zxcvbn's score, from 0 to 4.
+    /// zxcvbn's [`score`], from 0 to 4. It is at most 2 for fewer than 8 code points.
     pub score: u8,
     /// The paper's level.
     pub level: Level,
@@ -22,9 +45,9 @@ pub struct Estimate {
     pub crack_times_seconds: CrackTimes<f64>,
     /// The same in English.
     pub crack_times_display: CrackTimes<CrackTime>,
-    /// What is wrong and what to do. Empty at scores 3 and 4.
+    /// What is wrong and what to do. Empty at scores 3 and 4, unless the password is refused.
     pub feedback: Feedback,
-    /// The model that gave this rating.
+    /// The id of the packs that gave this rating.
     pub model: ModelId,
     /// Whether the password was longer than [`MAX_LENGTH`](crate::MAX_LENGTH), so that only that
     /// much of it was rated.
@@ -39,12 +62,11 @@ pub struct Estimate {
 
 impl Estimate {
     /// A rating with no feedback yet.
-    pub(crate) fn new(guesses_log10: f64, model: ModelId) -> Self {
-        let guesses_log10 = round(guesses_log10);
+    pub(crate) fn new(Rating { guesses_log10, score }: Rating, model: ModelId) -> Self {
         let seconds = CrackTimes::of(guesses_log10);
         Self {
             guesses_log10,
-            score: score(guesses_log10),
+            score,
             level: Level::of(guesses_log10),
             crack_times_seconds: seconds,
             crack_times_display: seconds.display(),
@@ -61,9 +83,10 @@ impl Estimate {
         self.verdict.as_ref().is_none_or(|verdict| verdict.accepted)
     }
 
-    /// Adds a refusal that the caller found, such as [`Refusal::Breached`].
+    /// Adds a refusal that the caller found, such as [`Refusal::Breached`], with advice.
     pub fn refuse(&mut self, refusal: Refusal) {
         self.verdict.get_or_insert_default().refuse(refusal);
+        advice::add_remedy(&mut self.feedback, refusal);
     }
 }
 
@@ -126,14 +149,17 @@ impl fmt::Debug for Explanation {
     }
 }
 
-/// A model's id: twelve hexadecimal digits. Scores can change when it does.
+/// The id of a meter, a pack or a tweak model: twelve hexadecimal digits. Scores can change when it does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ModelId([u8; 12]);
 
 impl ModelId {
-    /// Takes the id that [`ModelFile::id`](mope_core::file::ModelFile::id) gives.
-    pub(crate) fn new(id: &str) -> Self {
-        Self(id.as_bytes().try_into().expect("an id has twelve digits"))
+    /// The id of different things together, whatever their order. That of one thing is its own.
+    pub(crate) fn of(ids: impl IntoIterator<Item = u64>) -> Self {
+        let id = ids.into_iter().fold(0, |all, id| all ^ id);
+        Self(std::array::from_fn(|digit| {
+            b"0123456789abcdef"[(id >> (44 - 4 * digit)) as usize % 16]
+        }))
     }
 
     /// The digits.

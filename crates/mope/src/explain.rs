@@ -2,16 +2,15 @@
 
 use crate::estimate::round;
 use crate::segment::{Guess, least_bits};
-use crate::{Explanation, Span, bits};
-use mope_core::pack::Model;
+use crate::{Explanation, Pack, Span, bits};
 use mope_core::text::Text;
 
 /// Leaves out the surprises, which take a run of the network.
-pub fn spans_only(_: &Model, _: &Text, guess: &Guess) -> Explanation {
-    // Habits belong to no one part, so each takes its share of them.
-    let even = 1.0 / guess.parts.len().max(1) as f32;
-    let total: f32 = guess.parts.iter().map(|part| part.bits).sum();
-    let spans = guess.parts.iter().map(|part| Span {
+pub fn spans_only(_: &[Pack], _: &Text, guess: &Guess) -> Explanation {
+    // Some costs, such as an attack's head, belong to no one match, so each takes its share.
+    let even = 1.0 / guess.matches.len().max(1) as f32;
+    let total: f32 = guess.matches.iter().map(|part| part.bits).sum();
+    let spans = guess.matches.iter().map(|part| Span {
         start: part.start,
         end: part.end,
         pattern: part.pattern,
@@ -24,12 +23,15 @@ pub fn spans_only(_: &Model, _: &Text, guess: &Guess) -> Explanation {
     Explanation { spans: spans.collect(), surprise_bits: Vec::new() }
 }
 
-pub fn explain(model: &Model, text: &Text, guess: &Guess) -> Explanation {
+pub fn explain(packs: &[Pack], text: &Text, guess: &Guess) -> Explanation {
     let plain: Vec<char> = text.glyphs.iter().map(|glyph| glyph.plain).collect();
     let mut surprise_bits = vec![0.0; text.given];
-    for (glyph, bits) in text.glyphs.iter().zip(model.network.surprise(&plain).characters) {
+    let networks = packs.iter().filter_map(|pack| pack.contents.network.as_ref());
+    let surprises: Vec<_> = networks.map(|network| network.surprise(&plain).characters).collect();
+    for (at, glyph) in text.glyphs.iter().enumerate() {
+        let bits = surprises.iter().map(|surprise| surprise[at]).fold(f32::INFINITY, f32::min);
         let bits = if bits.is_finite() { bits } else { least_bits(glyph.plain) };
         surprise_bits[glyph.start as usize] = round(bits.into());
     }
-    Explanation { surprise_bits, ..spans_only(model, text, guess) }
+    Explanation { surprise_bits, ..spans_only(packs, text, guess) }
 }

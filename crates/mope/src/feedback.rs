@@ -70,6 +70,7 @@ messages! {
         SimilarToCommon "similarToCommon" "This is close to a common password.",
         WordByItself "wordByItself" "A single word is easy to guess.",
         CommonWords "commonWords" "A word or two with small additions is easy to guess.",
+        Phrase "phrase" "Well-known phrases and everyday sentences are easy to guess.",
         NamesByThemselves "namesByThemselves" "A name on its own is easy to guess.",
         CommonNames "commonNames" "Common names are easy to guess.",
         UserInputs "userInputs" "Details of your account or of this site are easy to guess.",

@@ -1,20 +1,18 @@
-//! The meter: the cheapest of several attackers.
+//! The meter: a list of packs, and the cheapest attack that any of them allows.
 
-use std::borrow::Cow;
 use std::f64::consts::LOG2_10;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use crate::segment::{Guess, Segmenter};
-use mope_core::file::{self, ModelFile};
-use mope_core::pack::Model;
+use mope_core::pack::Contents;
+use mope_core::text::Text;
 
-use crate::matchers::details::ContextIndex;
+use crate::matchers::context::ContextIndex;
 use crate::policy::Facts;
-use crate::tuning::HEAD;
+use crate::segment::{Guess, Segmenter};
 use crate::tweak::{self, TweakModel};
-use crate::{Estimate, ModelId, Pattern, Policy, advice, bits, estimate, explain};
-use mope_core::text::{Few, Text};
+use crate::{Error, Estimate, Explanation, ModelId, Pack, Pattern, Policy, Rating};
+use crate::{advice, bits, builtin, explain};
 
 /// The most code points that are rated. Of a longer password this many are, and the result is
 /// marked [`truncated`](Estimate::truncated).
@@ -24,73 +22,93 @@ pub const MAX_USER_INPUTS: usize = 100;
 /// The most code points that are read of one account detail.
 pub const MAX_USER_INPUT_LENGTH: usize = 256;
 
-/// What is known beside the password, and what is wanted back.
+/// What is known beside the password, and what is wanted back. Later releases may add fields, so
+/// end the literal with `..Options::default()`.
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
     /// Account details that an attacker knows, such as names and e-mail addresses.
     pub user_inputs: &'a [&'a str],
     /// The password that this one replaces.
     pub previous: Option<&'a str>,
-    /// Whether to give an [`Explanation`](crate::Explanation).
+    /// Whether to give an [`Explanation`].
     pub explain: bool,
     /// What the password must meet.
     pub policy: Policy,
+    /// Refuses a password of fewer code points, counted after NFC normalisation.
+    pub min_length: Option<usize>,
 }
 
-/// A strength meter. It is cheap to clone, and can be shared between threads.
+/// A strength meter: a list of [`Pack`]s, whose estimate is the cheapest attack that any of them
+/// allows. Adding a pack, a word or an account detail therefore never raises an estimate.
+///
+/// It is cheap to clone, and can be shared between threads.
 #[derive(Clone)]
 pub struct Meter {
     id: ModelId,
-    model: Arc<Model>,
+    packs: Arc<[Pack]>,
     words: Arc<ContextIndex>,
     /// Takes the place of the built-in tweak model.
     tweaks: Option<Arc<TweakModel>>,
 }
 
 impl Meter {
-    /// The kind of model file that holds a meter.
-    pub const KIND: &str = mope_core::pack::KIND;
-
-    /// The meter that ships with this release.
+    /// The meter with every built-in pack: `all`, or `core` if the cargo feature `all-packs` is off.
     pub fn builtin() -> &'static Self {
-        static BUILTIN: LazyLock<Meter> = LazyLock::new(|| {
-            ModelFile::parse(Meter::builtin_file())
-                .and_then(|file| Meter::open(&file, Cow::Borrowed))
-                .expect("the built-in model is whole")
-        });
+        static BUILTIN: LazyLock<Meter> = LazyLock::new(|| Meter::of(builtin::packs().cloned()));
         &BUILTIN
     }
 
-    /// The built-in meter's file.
-    pub fn builtin_file() -> &'static [u8] {
-        static FILE: &[u8] = include_bytes!("../model/builtin.mope");
-        FILE
+    /// The meter with `core` and the built-in packs that are named, with commas between: `all`,
+    /// `passwords`, or a language's code such as `en` or `de`.
+    ///
+    /// ```
+    /// // What a browser has by default.
+    /// let meter = mope::Meter::named("core")?;
+    /// assert_eq!(meter.packs().len(), 1);
+    /// # Ok::<(), mope::Error>(())
+    /// ```
+    pub fn named(names: &str) -> Result<Self, Error> {
+        let mut packs = Vec::new();
+        for name in names.split(',') {
+            packs.extend(builtin::named(&name.trim().to_ascii_lowercase())?);
+        }
+        Ok(Self::of(builtin::packs().take(1).cloned().chain(packs)))
     }
 
-    /// Opens a meter file, as `mope distill` writes it.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, file::Error> {
-        Self::from_file(&ModelFile::parse(bytes)?)
+    /// Opens a meter file. One from `mope distill` adds to the built-in packs. One that was saved
+    /// to pin its scores, by [`to_bytes`](Self::to_bytes) or `mope packs`, stands alone.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::builtin().with_model(bytes)
     }
 
-    /// Opens a meter file that has been parsed.
-    pub fn from_file(file: &ModelFile<'_>) -> Result<Self, file::Error> {
-        Self::open(file, |tensor| Cow::Owned(tensor.to_vec()))
+    /// As [`from_bytes`](Self::from_bytes), with this meter's packs in place of the built-in ones.
+    pub fn with_model(&self, bytes: &[u8]) -> Result<Self, Error> {
+        let packs = Pack::all_in(bytes)?;
+        let alone = packs.iter().any(|pack| pack.contents.standalone && pack.is_attacker());
+        let kept = if alone { &[] } else { &self.packs[..] };
+        Ok(self.with_only(kept.iter().cloned().chain(packs)))
     }
 
-    fn open<'a>(
-        file: &ModelFile<'a>,
-        keep: fn(&'a [u8]) -> Cow<'static, [u8]>,
-    ) -> Result<Self, file::Error> {
-        let model = Arc::new(Model::get(file, keep)?);
-        Ok(Self { id: ModelId::new(&file.id()), model, words: Arc::default(), tweaks: None })
+    /// This meter with one more pack.
+    #[must_use]
+    pub fn with_pack(&self, pack: Pack) -> Self {
+        self.with_only(self.packs.iter().cloned().chain([pack]))
     }
 
-    /// This meter with an application's own words added, likeliest first: a site's name, its
-    /// products, another language. Do this once and keep the result.
+    /// This meter with the packs of any meter file added, even one that could stand alone.
+    pub fn with_file(&self, bytes: &[u8]) -> Result<Self, Error> {
+        Ok(self.with_only(self.packs.iter().cloned().chain(Pack::all_in(bytes)?)))
+    }
+
+    /// This meter with an application's context words added, likeliest first: its name, its
+    /// products. They count as account details do, so a policy refuses a password that is little
+    /// more than one of them. For a language's words, use [`Pack::from_words`].
+    ///
+    /// Do this once and keep the result.
     #[must_use]
     pub fn with_words(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut meter = self.clone();
-        Arc::make_mut(&mut meter.words).extend(words, false);
+        Arc::make_mut(&mut meter.words).add_words(words);
         meter
     }
 
@@ -100,99 +118,98 @@ impl Meter {
         Self { tweaks: Some(Arc::new(tweaks)), ..self.clone() }
     }
 
-    /// The model's id.
+    fn of(packs: impl IntoIterator<Item = Pack>) -> Self {
+        let (words, tweaks) = Default::default();
+        Self { id: ModelId::of([]), packs: Arc::new([]), words, tweaks }.with_only(packs)
+    }
+
+    fn with_only(&self, packs: impl IntoIterator<Item = Pack>) -> Self {
+        let (mut kept, mut ids) = (Vec::<Pack>::new(), Vec::new());
+        for pack in packs {
+            let new: Vec<_> = pack.components().filter(|id| !ids.contains(id)).collect();
+            // Languages of one file are searched together.
+            match kept.iter_mut().find(|other| Arc::ptr_eq(&other.contents, &pack.contents)) {
+                Some(other) => other.selection.0 |= pack.selection.0,
+                None if new.is_empty() => {}
+                None => kept.push(pack),
+            }
+            ids.extend(new);
+        }
+        Self { id: ModelId::of(ids), packs: kept.into(), ..self.clone() }
+    }
+
+    /// The id of its packs together, whatever their order. Meters with the same id and the same
+    /// context words agree on every password.
     pub fn id(&self) -> ModelId {
         self.id
     }
 
-    /// What the meter has learned.
-    pub fn model(&self) -> &Model {
-        &self.model
+    /// Its packs.
+    pub fn packs(&self) -> &[Pack] {
+        &self.packs
     }
 
-    /// The [`guesses_log10`](Estimate::guesses_log10) of a password on its own, for callers that
-    /// rate millions and want nothing else.
+    /// A file of its packs, which pins them across releases. Context words are not saved.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Contents::list_to_bytes(self.packs.iter().map(Pack::selected))
+    }
+
+    /// The guess number and score of a password on its own, for callers that rate millions and
+    /// want nothing else.
+    pub fn rate(&self, password: &str) -> Rating {
+        let text = Text::new(password, MAX_LENGTH);
+        Rating::new(self.segmenter(&ContextIndex::default()).guess(&text).bits, text.length)
+    }
+
+    /// The [`guesses_log10`](Estimate::guesses_log10) of a password on its own.
     pub fn guesses_log10(&self, password: &str) -> f64 {
-        let (guess, _) = self.attack(&Text::new(password, MAX_LENGTH), &[]);
-        estimate::round(bits::log10(guess.bits))
+        self.rate(password).guesses_log10
     }
 
     /// Rates a password. This cannot fail.
     pub fn estimate(&self, password: &str, options: &Options<'_>) -> Estimate {
-        self.rate(password, options, explain::explain)
+        self.estimate_with(password, options, &self.details(options.user_inputs), explain::explain)
     }
 
-    /// The same, with a choice of how much an explanation holds.
-    pub(crate) fn rate(
-        &self,
-        password: &str,
-        options: &Options<'_>,
-        explain: fn(&Model, &Text, &Guess) -> crate::Explanation,
-    ) -> Estimate {
-        let text = Text::new(password, MAX_LENGTH);
-        let (mut guess, listed) = self.attack(&text, options.user_inputs);
-        let mut facts = Facts::new(&text, &guess, listed.is_some());
-        if let Some(old) = options.previous.filter(|old| !old.is_empty()) {
-            let log10 = self.as_tweak(old, password, options.user_inputs);
-            facts.tweaked = estimate::score(log10) < 2;
-            if log10 < bits::log10(guess.bits) {
-                guess = Guess::whole(&text, (log10 * LOG2_10) as f32, Pattern::Tweak);
-            }
-        }
-
-        let mut estimate = Estimate::new(bits::log10(guess.bits), self.id);
-        estimate.truncated = text.truncated;
-        if estimate.score < 3 {
-            estimate.feedback = advice::advise(&text, &guess, listed);
-        }
-        estimate.verdict = options.policy.judge(&facts, estimate.score);
-        estimate.explanation = options.explain.then(|| explain(&self.model, &text, &guess));
-        estimate
-    }
-
-    /// The logarithm of the guesses that an attacker needs who starts from the old password.
-    fn as_tweak(&self, old: &str, new: &str, user_inputs: &[&str]) -> f64 {
-        let rate = |fresh: &str| {
-            bits::log10(self.attack(&Text::new(fresh, MAX_LENGTH), user_inputs).0.bits)
-        };
-        tweak::guesses_log10(
-            self.tweaks.as_deref().or_else(|| TweakModel::builtin()),
-            old,
-            new,
-            &rate,
+    pub(crate) fn details(&self, user_inputs: &[&str]) -> ContextIndex {
+        ContextIndex::of_details(
+            &user_inputs[..user_inputs.len().min(MAX_USER_INPUTS)],
+            &self.packs,
         )
     }
 
-    /// The cheapest guess, and the password's rank if it is a common one.
-    fn attack(&self, text: &Text, user_inputs: &[&str]) -> (Guess, Option<u32>) {
-        if text.glyphs.is_empty() {
-            return (Guess::whole(text, 0.0, Pattern::Random), None);
-        }
-        let raw: Few<char> = text.glyphs.iter().map(|glyph| glyph.raw).collect();
-        let listed = self.model.common_bits(&raw).map(|bits| {
-            let rank = bits::count(bits);
-            (Guess::whole(text, bits, Pattern::Common { rank }), Some(rank))
-        });
-        // The table holds the very commonest passwords, whose ranks are known, and those that the
-        // other attackers overrate. Only an attacker who knows the account can beat it.
-        let listed = match listed {
-            Some(listed) if user_inputs.is_empty() && self.words.is_empty() => return listed,
-            listed => listed,
-        };
+    pub(crate) fn segmenter<'a>(&'a self, details: &'a ContextIndex) -> Segmenter<'a> {
+        Segmenter { packs: &self.packs, contexts: [details, &self.words] }
+    }
 
-        let mut details = ContextIndex::default();
-        details.extend(user_inputs.iter().take(MAX_USER_INPUTS), true);
-        let mut guess =
-            Segmenter { model: &self.model, lexicons: [&details, &self.words] }.guess(text);
-        let informed = guess.parts.iter().any(|part| part.pattern == Pattern::UserInput);
-        // An attacker who tries every very short string has no need of the commonest passwords.
-        if !informed && raw.len() > 2 {
-            guess.bits = bits::after(HEAD, guess.bits);
+    /// Rates a password, with the account details indexed and a choice of how much to explain.
+    pub(crate) fn estimate_with(
+        &self,
+        password: &str,
+        options: &Options<'_>,
+        details: &ContextIndex,
+        explain: fn(&[Pack], &Text, &Guess) -> Explanation,
+    ) -> Estimate {
+        let (text, segmenter) = (Text::new(password, MAX_LENGTH), self.segmenter(details));
+        let mut guess = segmenter.guess(&text);
+        let mut facts = Facts::new(&text, &guess);
+        if let Some(old) = options.previous.filter(|old| !old.is_empty()) {
+            let model = self.tweaks.as_deref().or_else(|| TweakModel::builtin());
+            let log10 = tweak::guesses_log10(model, old, password, &|before, fresh| {
+                bits::log10(segmenter.bits_after(before, fresh))
+            });
+            facts.tweaked = crate::score(log10) < 2;
+            if log10 < bits::log10(guess.bits) {
+                guess.replace_with_whole(&text, (log10 * LOG2_10) as f32, Pattern::Tweak);
+            }
         }
-        match listed {
-            Some((by_rank, rank)) if informed && guess.bits < by_rank.bits => (guess, rank),
-            listed => listed.unwrap_or((guess, None)),
-        }
+
+        let mut estimate = Estimate::new(Rating::new(guess.bits, text.length), self.id);
+        estimate.truncated = text.truncated;
+        estimate.verdict = facts.judge(options, estimate.score);
+        estimate.feedback = advice::advise(&text, &guess, &estimate);
+        estimate.explanation = options.explain.then(|| explain(&self.packs, &text, &guess));
+        estimate
     }
 }
 

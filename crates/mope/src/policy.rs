@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::feedback::messages;
 use crate::segment::Guess;
-use crate::{Pattern, bits, score};
+use crate::{Options, bits, score};
 use mope_core::text::Text;
 
 /// What a password must meet. The default asks for nothing, and gives no verdict.
@@ -79,6 +79,7 @@ messages! {
     Refusal {
         TooShort "tooShort" "A password needs at least 15 characters.",
         TooShortForMfa "tooShortForMfa" "A password needs at least 8 characters.",
+        MinLength "minLength" "This password is shorter than the least length allowed.",
         Common "common" "This is a common password, or among the first that attackers try.",
         UserInputs "userInputs" "This is made of details of your account or of this site.",
         Previous "similarToPrevious" "This is too close to your previous password.",
@@ -88,66 +89,54 @@ messages! {
     }
 }
 
-/// What a standard asks about a password.
+/// What a policy asks about a password. Whatever refuses one still does when the meter knows more.
 pub(crate) struct Facts {
     length: usize,
-    /// The whole password is in the table of common ones, or among the first million guesses, which
-    /// takes in the common passwords that the table leaves to the other attackers.
+    /// The whole password is in a table of common ones, is one word or known phrase, or is among the
+    /// first million guesses, which takes in the common passwords that the tables leave out.
     common: bool,
-    /// The whole password derives from account details or the application's words.
+    /// The whole password derives from account details or the application's context words.
     personal: bool,
     /// It is among the first million tweaks of the previous password.
     pub(crate) tweaked: bool,
 }
 
-impl Facts {
-    pub(crate) fn new(text: &Text, guess: &Guess, listed: bool) -> Self {
-        let (mut told, mut other) = (0, 0);
-        for part in &guess.parts {
-            match part.pattern {
-                Pattern::UserInput => told += part.len(),
-                Pattern::Separator | Pattern::Repeat { .. } => {}
-                _ => other += part.len(),
-            }
-        }
-        let score = score(bits::log10(guess.bits));
-        let personal = told > 0
-            && (other == 0 || (told >= other.max(3) && score < 4) || (told > 3 && score < 2));
-        Self {
-            length: text.length,
-            common: listed || (score < 2 && !personal && text.given > 0),
-            personal,
-            tweaked: false,
-        }
-    }
-}
+/// In a password among the first million guesses, a detail of this length is the likely cause.
+const TELLING_DETAIL: usize = 4;
 
-impl Policy {
-    /// The verdict, unless the policy asks for nothing.
-    pub(crate) fn judge(self, facts: &Facts, score: u8) -> Option<Verdict> {
-        if self == Self::default() {
+impl Facts {
+    pub(crate) fn new(text: &Text, guess: &Guess) -> Self {
+        let score = score(bits::log10(guess.bits));
+        let personal = guess.coverage.mostly && score < 4
+            || guess.coverage.covered >= TELLING_DETAIL && score < 2;
+        let listed = guess.rank.is_some() || guess.whole_entry.is_some();
+        let common = listed || score < 2 && !personal && text.given > 0;
+        Self { length: text.length, common, personal, tweaked: false }
+    }
+
+    /// The verdict, unless nothing is asked of the password.
+    pub(crate) fn judge(&self, options: &Options<'_>, score: u8) -> Option<Verdict> {
+        let Options { policy, min_length, .. } = *options;
+        if policy == Policy::default() && min_length.is_none() {
             return None;
         }
+        let shorter = |least: Option<usize>| least.is_some_and(|least| self.length < least);
+        let short_for =
+            |standard| policy.standard == Some(standard) && shorter(Some(standard.min_length()));
+        let standard = policy.standard.is_some();
         let mut verdict = Verdict::default();
-        if let Some(standard) = self.standard {
-            if facts.length < standard.min_length() {
-                verdict.refuse(match standard {
-                    Standard::Nist => Refusal::TooShort,
-                    Standard::NistMfa => Refusal::TooShortForMfa,
-                });
+        for (applies, refusal) in [
+            (short_for(Standard::Nist), Refusal::TooShort),
+            (short_for(Standard::NistMfa), Refusal::TooShortForMfa),
+            (shorter(min_length), Refusal::MinLength),
+            (standard && self.common, Refusal::Common),
+            (standard && self.personal, Refusal::UserInputs),
+            (standard && self.tweaked, Refusal::Previous),
+            (policy.min_score.is_some_and(|least| score < least), Refusal::LowScore),
+        ] {
+            if applies {
+                verdict.refuse(refusal);
             }
-            if facts.common {
-                verdict.refuse(Refusal::Common);
-            }
-            if facts.personal {
-                verdict.refuse(Refusal::UserInputs);
-            }
-            if facts.tweaked {
-                verdict.refuse(Refusal::Previous);
-            }
-        }
-        if self.min_score.is_some_and(|least| score < least) {
-            verdict.refuse(Refusal::LowScore);
         }
         Some(verdict)
     }

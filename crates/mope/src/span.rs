@@ -38,7 +38,9 @@ pub enum Pattern {
         /// About where it stands in that list.
         rank: u32,
     },
-    /// An account detail, a part of one, or one of the application's words.
+    /// A known title, name, saying or sentence, or words in a natural order.
+    Phrase,
+    /// An account detail, a part of one, or one of the application's context words.
     UserInput,
     /// A copy of what comes before it. The first occurrence has spans of its own.
     Repeat {
@@ -63,7 +65,7 @@ pub enum Pattern {
     Date,
     /// A year.
     Year,
-    /// What stands between two parts.
+    /// What stands between two parts, or around them.
     Separator,
     /// What the network expects, because it resembles other people's passwords.
     Predicted,
@@ -79,6 +81,7 @@ impl Pattern {
         match self {
             Self::Common { .. } => "common",
             Self::Word { .. } => "word",
+            Self::Phrase => "phrase",
             Self::UserInput => "user_input",
             Self::Repeat { .. } => "repeat",
             Self::Run { .. } => "run",
@@ -110,14 +113,20 @@ pub enum WordList {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Keyboard {
-    /// The US layout.
+    /// The US layout, and others with its letters.
     Qwerty,
     /// The German layout.
     Qwertz,
     /// The French layout.
     Azerty,
+    /// Dvorak's layout.
+    Dvorak,
+    /// The Colemak layout.
+    Colemak,
     /// The Russian layout, ЙЦУКЕН.
     Russian,
     /// A numeric keypad or a telephone's.
     Keypad,
+    /// Any other layout.
+    Other,
 }

@@ -8,10 +8,15 @@ use serde::Serialize;
 
 use crate::explain::spans_only;
 use crate::matchers::dates;
+use crate::segment::Segmenter;
 use crate::{
     CrackTime, CrackTimes, Keyboard, MAX_USER_INPUTS, Meter, Options, Pattern, Span, WordList,
 };
 use mope_core::fold::{leet_letters, plain};
+use mope_core::text::Text;
+
+/// A word in leet is read back by this many first characters, which bounds the work.
+const LONGEST_READ: usize = 32;
 
 /// What a match's `i` and `j` count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,9 +118,10 @@ pub fn rate<'a>(
     let extended = (!words.is_empty()).then(|| meter.with_words(words));
     let meter = extended.as_ref().unwrap_or(meter);
     let user_inputs = &details.iter().map(AsRef::as_ref).collect::<Vec<_>>();
-    let options = Options { user_inputs, ..Options::default() };
+    let options = Options { explain: true, ..Options::default() };
 
-    let estimate = meter.rate(password, &Options { explain: true, ..options }, spans_only);
+    let details = &meter.details(user_inputs);
+    let estimate = meter.estimate_with(password, &options, details, spans_only);
     let spans = estimate.explanation.map(|explanation| explanation.spans).unwrap_or_default();
     let rated = spans.last().map_or(0, |span| span.end);
     let starts = password.char_indices().map(|(at, _)| at).chain([password.len()]);
@@ -124,7 +130,8 @@ pub fn rate<'a>(
         password,
         guesses: guesses(estimate.guesses_log10),
         guesses_log10: estimate.guesses_log10,
-        sequence: Translator { meter, options, password, bytes, indices }.sequence(&spans),
+        sequence: Translator { segmenter: meter.segmenter(details), password, bytes, indices }
+            .sequence(&spans),
         crack_times_seconds: estimate.crack_times_seconds,
         crack_times_display: estimate.crack_times_display,
         score: estimate.score,
@@ -142,8 +149,7 @@ fn guesses(log10: f64) -> f64 {
 
 /// Turns spans into zxcvbn's matches.
 struct Translator<'a, 'm> {
-    meter: &'m Meter,
-    options: Options<'m>,
+    segmenter: Segmenter<'m>,
     password: &'a str,
     /// The byte offset of each code point, and of the end.
     bytes: Vec<usize>,
@@ -210,6 +216,7 @@ impl<'a> Translator<'a, '_> {
             Pattern::Common { rank } => self.dictionary(span, "passwords", rank),
             Pattern::Word { list: WordList::Names, rank } => self.dictionary(span, "names", rank),
             Pattern::Word { rank, .. } => self.dictionary(span, "words", rank),
+            Pattern::Phrase => self.dictionary(span, "phrases", guesses(span.guesses_log10) as u32),
             Pattern::UserInput => self.dictionary(span, "user_inputs", 1),
             Pattern::Repeat { unit } => Details::Repeat {
                 base_token: self.text(span.start.saturating_sub(unit as usize), span.start),
@@ -277,8 +284,8 @@ impl<'a> Translator<'a, '_> {
     /// takes, symbol by symbol, the reading that is easiest to guess.
     fn substitutions(&self, word: &str) -> BTreeMap<char, char> {
         let readings = |symbol| leet_letters(plain(symbol)).iter().map(|&b| char::from(b));
-        let mut sub: BTreeMap<_, _> =
-            word.chars().filter_map(|symbol| Some((symbol, readings(symbol).next()?))).collect();
+        let mut sub = BTreeMap::new();
+        sub.extend(word.chars().filter_map(|symbol| Some((symbol, readings(symbol).next()?))));
         let symbols: Vec<_> = sub.keys().copied().collect();
         for &symbol in &symbols {
             // Where there is one symbol, it must be the one that stands for a letter.
@@ -286,8 +293,12 @@ impl<'a> Translator<'a, '_> {
             if choices.clone().count() > 1 {
                 let costs = choices.map(|letter| {
                     sub.insert(symbol, letter);
-                    let estimate = self.meter.estimate(&substitute(word, &sub), &self.options);
-                    (estimate.guesses_log10, letter)
+                    (
+                        self.segmenter
+                            .guess(&Text::new(&substitute(word, &sub), LONGEST_READ))
+                            .bits,
+                        letter,
+                    )
                 });
                 let best = costs.min_by(|a, b| a.0.total_cmp(&b.0));
                 sub.insert(symbol, best.map_or(symbol, |(_, letter)| letter));

@@ -115,7 +115,10 @@ impl Summary<'_> {
             let guesses = match finding.guesses_log10 {
                 ..2.0 => "under 100".into(),
                 // 7.96 is rounded to 8.0, but its score is that of 10⁷.
-                guesses => power(guesses as u32 - u32::from(mope::score(guesses) > finding.score)),
+                guesses if guesses.fract() == 0.0 && mope::score(guesses) > finding.score => {
+                    power(guesses as u32 - 1)
+                }
+                guesses => power(guesses as u32),
             };
             cells.extend([guesses.into(), reasons(finding).into()]);
             table.row(cells);

@@ -10,7 +10,7 @@ use mope_lab::store::PrivateFile;
 use mope_lists::{Options, Purpose};
 
 use crate::input::{ListArgs, name};
-use crate::meter;
+use crate::meter::MeterArgs;
 use crate::output::{Kind, OutputArgs};
 use crate::screen::ScreenArgs;
 use crate::stream::Stream;
@@ -37,9 +37,8 @@ pub struct Args {
     /// Show the passwords in every output
     #[arg(long)]
     reveal: bool,
-    /// A meter file from mope distill [default: the built-in meter]
-    #[arg(long, value_name = "M")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    meter: MeterArgs,
     #[command(flatten)]
     screen: ScreenArgs,
     #[command(flatten)]
@@ -48,11 +47,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let check = |path: &PathBuf| {
-        let inputs = args.screen.files().chain(&args.model).chain([&args.file]);
+        let inputs = args.screen.files().chain(args.meter.files()).chain([&args.file]);
         args.replace.check(path, &[Kind::Page, Kind::AuditCsv, Kind::AuditJson], inputs)
     };
     let kinds = args.output.iter().map(check).collect::<Result<Vec<_>>>()?;
-    let screen = args.screen.open(meter::open(args.model.as_deref())?)?;
+    let screen = args.screen.open(args.meter.meter()?)?;
     let mut stream =
         Stream::file(&args.file, Options { purpose: Purpose::Audit, ..args.list.options() })?;
     stream.show_progress();

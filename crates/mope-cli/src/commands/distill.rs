@@ -29,8 +29,7 @@ pub struct Args {
     /// Write the student as a guesser like any other, and not as a meter, as --preset paper does
     #[arg(long)]
     bare: bool,
-    /// Ranked words for a meter that stands alone [default: the built-in meter's words and common
-    /// passwords]
+    /// Ranked words to add to the meter, in the format that docs/packs.md gives
     #[arg(long, value_name = "FILE", conflicts_with_all = ["bare", "preset"])]
     words: Option<PathBuf>,
     /// Monte Carlo samples for the guess numbers [default: 100000]
@@ -64,8 +63,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return tweak_model::run(&args, device, teacher);
     }
     let (id, teacher) = (teacher.header.id.clone(), *teacher.into_offline()?);
-    let paper = args.training.preset == Some(Preset::Paper);
-    let bare = args.bare || paper;
     if !bare && pack::is_student(&teacher) {
         args.refuse_training_options()?;
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use mope::Meter;
 use mope_lab::eval::{Evaluation, reference, view};
 use mope_lab::input::file_name;
 use mope_lists::Layout;
@@ -25,6 +26,9 @@ pub struct Args {
     /// Judge meters against the strengths in this table, beside any other meter that it has
     #[arg(long, value_name = "FILE", conflicts_with_all = ["test", "pairs", "guesses", "exclude_train", "train_layout", "layout", "column"])]
     reference: Option<PathBuf>,
+    /// With --reference, a meter of built-in packs, such as core or all; repeatable
+    #[arg(long, value_name = "NAME,...", requires = "reference", conflicts_with = "test", value_parser = named)]
+    packs: Vec<(String, Meter)>,
     /// TEST has pairs; an online model implies this [default model: the built-in tweak model]
     #[arg(long)]
     pairs: bool,
@@ -52,6 +56,10 @@ pub struct Args {
     list: ListArgs,
 }
 
+fn named(names: &str) -> Result<(String, Meter), mope::Error> {
+    Ok((names.to_owned(), Meter::named(names)?))
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     let source = args.reference.as_ref().or(args.test.as_ref()).expect("clap requires one");
     if let Some(path) = &args.output {
@@ -59,7 +67,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         args.replace.check(path, &[Kind::Page], lists.chain(&args.models).chain(&args.guesses))?;
     }
     if args.reference.is_some() {
-        let report = reference::evaluate(source, &args.list.input(), &args.models)?;
+        let report = reference::evaluate(source, &args.list.input(), &args.packs, &args.models)?;
         return args.print(&report, source, reference::view::text, reference::view::page);
     }
     let evaluation = Evaluation {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use mope_lab::model;
+use mope_lab::model::{self, Loaded};
 use mope_lab::offline::search::{Limits, enumerate};
 
 use crate::compute::ComputeArgs;
@@ -28,8 +28,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let device = args.compute.start()?;
-    let scorer = model::scorer(args.model.as_deref(), device)?;
-    let (guesser, curve) = scorer.guesser();
+    let open = |path: &PathBuf| model::open(path, device);
+    let loaded = args.model.as_ref().map(open).transpose()?.unwrap_or_else(Loaded::builtin_meter);
+    let (guesser, curve) = loaded.guesser()?;
     let longest = guesser.max_length();
     ensure!(
         args.min_length <= longest,

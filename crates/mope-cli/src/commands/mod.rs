@@ -9,6 +9,7 @@ mod experiments;
 mod generate;
 mod inspect;
 mod manual;
+mod packs;
 mod score;
 mod serve;
 mod train;
@@ -40,6 +41,7 @@ commands! {
     Score => score,
     Audit => audit,
     Serve => serve,
+    Packs => packs,
     Train => train,
     Distill => distill,
     Generate => generate,

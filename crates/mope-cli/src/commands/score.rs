@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use mope_lab::model::{self, Scorer};
+use mope_lab::model::Scorer;
 use mope_lists::{Batch, Entry, Layout, Row};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::input::ListArgs;
+use crate::meter::MeterArgs;
 use crate::stream::Stream;
 
 /// How many rows one thread prints at a time.
@@ -27,10 +28,8 @@ pub struct Args {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
-    /// A meter file, or any offline model, which adds its log_probability [default: the built-in
-    /// meter]
-    #[arg(long, value_name = "M")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    meter: MeterArgs,
     #[command(flatten)]
     list: ListArgs,
 }
@@ -50,7 +49,7 @@ struct Scored {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let scorer = model::scorer(args.model.as_deref(), &mope_nn::Cpu)?;
+    let scorer = args.meter.scorer()?;
     let mut stream = match args.file.filter(|path| path != Path::new("-")) {
         Some(path) => Stream::file(&path, args.list.options())?,
         None => Stream::literal_stdin(&args.list)?,

@@ -1,13 +1,12 @@
 //! `mope serve`.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use mope_serve::{Config, Origin, Server};
 
-use crate::meter;
+use crate::meter::MeterArgs;
 use crate::screen::ScreenArgs;
 
 /// Rate passwords over HTTP
@@ -23,15 +22,14 @@ pub struct Args {
     /// Let this site's pages call the server, such as https://example.org; may be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<Origin>,
-    /// A meter file from mope distill [default: the built-in meter]
-    #[arg(long, value_name = "M")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    meter: MeterArgs,
     #[command(flatten)]
     screen: ScreenArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let screen = args.screen.open(meter::open(args.model.as_deref())?)?;
+    let screen = args.screen.open(args.meter.meter()?)?;
     let model = screen.meter().id();
     let config = Config { allowed_origins: args.allow_origin, ..Config::new(screen) };
     let server = Server::bind(args.listen, config).with_context(|| {

@@ -1,16 +1,15 @@
-//! The second attacker: the student network, which knows what passwords tend to look like.
+//! The student network, which knows what passwords tend to look like.
 
 use std::sync::OnceLock;
 
+use crate::alphabet::{self, TOKENS};
 use crate::file::{Error, ModelFile, Writer};
 use crate::integer::{Dense, Lstm, ONE, State, log2_sum_exp2};
 use crate::text::Few;
 
-/// Token 0 starts and ends a password; the others are printable ASCII, in order.
-const TOKENS: usize = 96;
-const END: usize = 0;
+const END: usize = alphabet::END as usize;
 /// The network learned from short passwords, and has nothing to say past this many characters.
-const REACH: usize = 64;
+const CONTEXT_LIMIT: usize = 64;
 
 /// An LSTM, a rectified layer and a softmax, with the curve from probability to guesses.
 #[derive(Clone)]
@@ -22,7 +21,7 @@ pub struct Network {
     /// Every password starts here.
     start: Cursor,
     /// The network after each first token, worked out when first needed.
-    seconds: Box<[OnceLock<Box<Cursor>>]>,
+    after_first: Box<[OnceLock<Box<Cursor>>]>,
 }
 
 /// The network after a prefix.
@@ -80,7 +79,7 @@ impl Network {
             output,
             curve,
             start: start.clone(),
-            seconds: vec![OnceLock::new(); TOKENS].into(),
+            after_first: vec![OnceLock::new(); TOKENS].into(),
         };
         network.read(END, &mut start);
         network.prepare(&mut start);
@@ -115,22 +114,22 @@ impl Network {
         }
     }
 
-    /// Reads a text in lower case. Case is priced apart, as a habit, so each letter is taken in
+    /// Reads a text in lower case. Case is priced apart, as a mangling rule, so each letter is taken in
     /// whichever case the network expects.
     pub fn surprise(&self, plain: &[char]) -> Surprise {
         let mut characters = Few::from_elem(f32::INFINITY, plain.len());
-        let read = &plain[..plain.len().min(REACH)];
+        let read = &plain[..plain.len().min(CONTEXT_LIMIT)];
         let mut known =
             read.iter().enumerate().filter(|(_, character)| (' '..='~').contains(*character));
         let mut token = |before: &Cursor, (at, &character): (usize, &char)| {
-            let [lower, upper] =
-                [character, character.to_ascii_uppercase()].map(|c| c as usize - 31);
+            let [lower, upper] = [character, character.to_ascii_uppercase()]
+                .map(|c| usize::from(alphabet::token(c as u8)));
             let token = if before.logits[upper] > before.logits[lower] { upper } else { lower };
             characters[at] = before.bits(token);
             token
         };
         let mut cursor = match known.next() {
-            Some(first) => self.second(token(&self.start, first)).clone(),
+            Some(first) => self.after_first(token(&self.start, first)).clone(),
             None => self.start(),
         };
         for next in known {
@@ -139,8 +138,8 @@ impl Network {
         Surprise { characters, end: cursor.bits(END) }
     }
 
-    fn second(&self, token: usize) -> &Cursor {
-        self.seconds[token].get_or_init(|| {
+    fn after_first(&self, token: usize) -> &Cursor {
+        self.after_first[token].get_or_init(|| {
             let mut cursor = self.start();
             self.read(token, &mut cursor);
             self.prepare(&mut cursor);

@@ -66,7 +66,7 @@ impl Layers {
 /// A network that scores an edit path, and a curve that turns the score into a rank.
 #[derive(Clone)]
 pub struct TweakModel {
-    id: String,
+    id: u64,
     layers: Layers,
     ranks: Vec<f32>,
 }
@@ -110,12 +110,12 @@ impl TweakModel {
         if ranks.is_empty() || !ranks.iter().all(|rank| rank.is_finite()) || !ranks.is_sorted() {
             return Err(Error::malformed("ranks"));
         }
-        Ok(Self { id: file.id(), layers, ranks })
+        Ok(Self { id: file.id_number(), layers, ranks })
     }
 
     /// The model's id.
-    pub fn id(&self) -> &str {
-        &self.id
+    pub fn id(&self) -> u64 {
+        self.id
     }
 
     /// The network.

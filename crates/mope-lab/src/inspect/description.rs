@@ -1,5 +1,6 @@
 //! A model's facts, a line each.
 
+use mope_core::pack::Contents;
 use mope_core::tweak::TweakModel;
 use mope_report::text::{count, percent, safe};
 use mope_report::{Align, Table};
@@ -20,7 +21,15 @@ pub fn describe(loaded: &Loaded) -> String {
         fact("size", format!("{} bytes", count(*size as u64))),
     ];
     match &loaded.model {
-        AnyModel::Meter(meter) => lines.extend(describe_meter(meter.model())),
+        AnyModel::Meter(file) => {
+            let alone = file.packs.iter().any(|pack| pack.standalone);
+            lines.push(fact(
+                "packs",
+                if alone { "stand alone" } else { "add to the built-in ones" },
+            ));
+            lines.push(fact("id in results", file.meter.id()));
+            lines.extend(file.packs.iter().flat_map(describe_pack));
+        }
         AnyModel::Tweaks(model) => lines.extend(describe_tweaks(model, raw_settings)),
         AnyModel::Offline(model) => lines.extend(describe_offline(model)),
         AnyModel::Online(model) => lines.extend(describe_online(model)),
@@ -46,13 +55,26 @@ fn settings(path: &str, value: &serde_json::Value, lines: &mut Vec<String>) {
     }
 }
 
-fn describe_meter(model: &mope_core::pack::Model) -> [String; 3] {
-    let fingerprints = model.common.iter().map(|table| table.fingerprints() as u64).sum();
-    [
-        fact("common", format!("{} fingerprints of passwords", count(fingerprints))),
-        fact("dictionary", format!("{} words and names", count(model.dictionary.words() as u64))),
-        fact("network", format!("integer LSTM, {} wide", model.network.width())),
-    ]
+fn describe_pack(pack: &Contents) -> impl Iterator<Item = String> {
+    let counted = |name, size: Option<usize>, what| {
+        Some(fact(name, format!("{} {what}", count(size.filter(|&size| size > 0)? as u64))))
+    };
+    let present = (1..).zip(&pack.languages).filter(|&(number, _)| pack.present.contains(number));
+    let codes: Vec<_> = present.map(|(_, language)| &*language.code).collect();
+    let fingerprints = pack.common.iter().map(|table| table.fingerprints()).sum();
+    let lines = [
+        Some(format!("\n{}", fact("pack", &pack.name))),
+        (!codes.is_empty()).then(|| fact("languages", codes.join(" "))),
+        counted("common", Some(fingerprints), "fingerprints of passwords"),
+        counted("dictionary", pack.dictionary.as_ref().map(|it| it.words()), "words and names"),
+        counted("phrases", pack.phrases.as_ref().map(|it| it.phrases()), "fingerprints"),
+        counted("word model", pack.word_model.as_ref().map(|it| it.ngrams()), "n-grams"),
+        counted("keyboards", pack.keyboards.as_ref().map(|it| it.families().len()), "layouts"),
+        pack.network
+            .as_ref()
+            .map(|it| fact("network", format!("integer LSTM, {} wide", it.width()))),
+    ];
+    lines.into_iter().flatten()
 }
 
 fn describe_offline(model: &offline::Model) -> Vec<String> {

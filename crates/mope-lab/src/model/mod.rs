@@ -1,8 +1,10 @@
 //! Opens a model file of any kind. This is the only place that looks at a file's kind to choose a
 //! loader; a caller then asks for the role that it needs.
 
+mod meter;
 mod scorer;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use mope::Meter;
@@ -10,14 +12,20 @@ use mope_core::file::{Error, ModelFile};
 use mope_core::tweak::TweakModel;
 use mope_nn::Device;
 
+pub use self::meter::{MeterFile, meter};
 pub use self::scorer::{Rating, Scorer};
 use crate::error::{FileError, InFile};
+use crate::offline::GuessCurve;
+use crate::train::Silent;
 use crate::{offline, online};
+
+/// Monte Carlo draws from a meter's network. They only plan the passes of an enumeration.
+const PLANNING_DRAWS: u32 = 10_000;
 
 /// What a model file holds.
 pub enum AnyModel {
     /// A strength meter.
-    Meter(Meter),
+    Meter(MeterFile),
     /// A meter's model of password changes.
     Tweaks(Box<TweakModel>),
     /// A model from `mope train offline`, or a bare student.
@@ -104,7 +112,7 @@ impl Loaded {
     pub fn from_bytes(bytes: &[u8], device: &'static dyn Device) -> Result<Self, Error> {
         let file = &ModelFile::parse(bytes)?;
         let model = match file.kind() {
-            Meter::KIND => AnyModel::Meter(Meter::from_file(file)?),
+            mope_core::pack::KIND => AnyModel::Meter(MeterFile::read(file)?),
             TweakModel::KIND => AnyModel::Tweaks(TweakModel::read(file)?.into()),
             _ if offline::Kind::of(file).is_some() => {
                 AnyModel::Offline(offline::Model::read(file, device)?.into())
@@ -119,20 +127,15 @@ impl Loaded {
 
     /// The built-in meter.
     pub fn builtin_meter() -> Self {
-        Self::from_bytes(Meter::builtin_file(), &mope_nn::Cpu).expect("the built-in meter opens")
+        let loaded = Self::from_bytes(&Meter::builtin().to_bytes(), &mope_nn::Cpu);
+        let mut loaded = loaded.expect("the built-in meter opens");
+        loaded.header.id = Meter::builtin().id().to_string();
+        loaded
     }
 
     /// Whether it guesses a new password from an old one.
     pub fn is_online(&self) -> bool {
         matches!(self.model, AnyModel::Online(_) | AnyModel::Tweaks(_))
-    }
-
-    /// It as a meter.
-    pub fn into_meter(self) -> Result<Meter, FileError> {
-        match self.model {
-            AnyModel::Meter(meter) => Ok(meter),
-            _ => Err(self.wrong_kind("a meter; make one with mope distill")),
-        }
     }
 
     /// It as an offline model.
@@ -154,10 +157,22 @@ impl Loaded {
     /// A meter or an offline model, to rate passwords with.
     pub fn into_scorer(self) -> Result<Scorer, FileError> {
         match self.model {
-            AnyModel::Meter(meter) => Ok(Scorer::Meter(meter)),
+            AnyModel::Meter(file) => Ok(Scorer::Meter(file.meter)),
             AnyModel::Offline(model) => Ok(Scorer::Offline(model, self.header.id)),
             _ => Err(self.wrong_kind(offline::Model::WANTED)),
         }
+    }
+
+    /// What [`enumerate`](offline::search::enumerate) needs. For a meter this is its last network.
+    pub fn guesser(&self) -> Result<(&dyn offline::Guesser, Cow<'_, GuessCurve>), FileError> {
+        let network = match &self.model {
+            AnyModel::Offline(model) => return Ok((model.guesser(), Cow::Borrowed(&model.curve))),
+            AnyModel::Meter(file) => file.packs.iter().rev().find_map(|pack| pack.network.as_ref()),
+            _ => None,
+        };
+        let network = network
+            .ok_or_else(|| self.wrong_kind("an offline model, or a meter with a network"))?;
+        Ok((network, Cow::Owned(GuessCurve::estimate(network, PLANNING_DRAWS, 0, &Silent))))
     }
 
     /// An online model or a tweak model, to guess new passwords with.

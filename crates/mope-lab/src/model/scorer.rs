@@ -1,15 +1,9 @@
-//! What meters and offline models can both do: rate passwords, and list the likeliest.
-
-use std::borrow::Cow;
+//! What meters and offline models can both do: rate passwords.
 
 use mope::{Meter, Options};
 use rayon::prelude::*;
 
-use crate::offline::{self, GuessCurve, Guesser};
-use crate::train::Silent;
-
-/// Monte Carlo draws from a meter's network. They only plan the passes of an enumeration.
-const PLANNING_DRAWS: u32 = 10_000;
+use crate::offline;
 
 /// A model that gives guess numbers.
 pub enum Scorer {
@@ -57,24 +51,15 @@ impl Scorer {
             }
         }
     }
-
-    /// What [`enumerate`](offline::search::enumerate) needs. For a meter this is its network.
-    pub fn guesser(&self) -> (&dyn Guesser, Cow<'_, GuessCurve>) {
-        match self {
-            Self::Offline(model, _) => (model.guesser(), Cow::Borrowed(&model.curve)),
-            Self::Meter(meter) => {
-                let network = &meter.model().network;
-                (network, Cow::Owned(GuessCurve::estimate(network, PLANNING_DRAWS, 0, &Silent)))
-            }
-        }
-    }
 }
 
 fn rate(meter: &Meter, password: &str, user_inputs: &[&str]) -> Rating {
-    let guesses_log10 = if user_inputs.iter().all(|input| input.is_empty()) {
-        meter.guesses_log10(password)
+    let (guesses_log10, score) = if user_inputs.iter().all(|input| input.is_empty()) {
+        let rating = meter.rate(password);
+        (rating.guesses_log10, rating.score)
     } else {
-        meter.estimate(password, &Options { user_inputs, ..Options::default() }).guesses_log10
+        let estimate = meter.estimate(password, &Options { user_inputs, ..Options::default() });
+        (estimate.guesses_log10, estimate.score)
     };
-    Rating { guesses_log10, score: mope::score(guesses_log10), log_probability: None }
+    Rating { guesses_log10, score, log_probability: None }
 }

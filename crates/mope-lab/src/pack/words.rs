@@ -1,91 +1,85 @@
-//! The words that a meter's dictionary is chosen from.
+//! A file of ranked words, from which a pack's dictionary is built.
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use mope::Meter;
-use mope_core::pack::{Dictionary, Entry, WordKind, dictionary_form};
-use rayon::prelude::*;
-
-/// Words up to this rank are always kept, so that passphrases made of them are seen through.
-const CORE_RANK: u32 = 8_192;
-
-/// How many later words get in.
-const LATER_WORDS: usize = 17_000;
-/// An error of more powers of ten than this counts no more, or the longest words would always win.
-const GRAVE_ERROR: f64 = 3.5;
+use mope_core::pack::{Dictionary, DictionaryBuilder, Entry, WordKind};
 
 /// Ranked words and ordered lists, read from lines of `KIND<TAB>RANK<TAB>WORD`, where the kind is
-/// `word`, `name` or `password`, and of `list<TAB>WORD<TAB>WORD…`. A word that cannot be spelled
-/// with `a` to `z` is left out.
+/// `word`, `name`, `password` or `suffix`, and of `list<TAB>WORD<TAB>WORD…`.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Words {
-    entries: BTreeMap<String, Entry>,
-    ordered_lists: Vec<Vec<String>>,
+    pub(super) ranked: Vec<Word>,
+    pub(super) ordered_lists: Vec<Vec<String>>,
 }
 
-/// A line of a word file that has neither form.
+/// Words sort by their text, and then with the commonest reading first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Word {
+    pub text: String,
+    pub rank: u32,
+    pub kind: WordKind,
+}
+
+/// What is wrong with a word file.
 #[derive(Debug, thiserror::Error)]
-#[error("line {0} is not KIND<TAB>RANK<TAB>WORD or list<TAB>WORD<TAB>WORD; see docs/model-card.md")]
-pub struct MalformedLine(usize);
+pub enum WordsError {
+    /// This line has neither form.
+    #[error("line {0} is not KIND<TAB>RANK<TAB>WORD or list<TAB>WORD<TAB>WORD; see docs/packs.md")]
+    Malformed(usize),
+    /// There is no line.
+    #[error("the file has no words")]
+    Empty,
+}
 
 impl FromStr for Words {
-    type Err = MalformedLine;
+    type Err = WordsError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let mut words = Self { entries: BTreeMap::new(), ordered_lists: Vec::new() };
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
-        for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
-            words.add(line).ok_or(MalformedLine(number))?;
+        let mut words = Self::default();
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (number, line) in (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty()) {
+            words.add(line.trim()).ok_or(WordsError::Malformed(number))?;
         }
-        Ok(words)
+        Some(words).filter(|words| *words != Self::default()).ok_or(WordsError::Empty)
     }
 }
 
 impl Words {
     fn add(&mut self, line: &str) -> Option<()> {
         let (kind, rest) = line.split_once('\t')?;
-        let kind = match kind {
+        let kind = match kind.trim() {
             "word" => WordKind::Word,
             "name" => WordKind::Name,
             "password" => WordKind::Password,
+            "suffix" => WordKind::Suffix,
             "list" => {
-                self.ordered_lists.push(rest.split('\t').filter_map(dictionary_form).collect());
+                self.ordered_lists
+                    .push(rest.split('\t').map(|word| word.trim().to_owned()).collect());
                 return Some(());
             }
             _ => return None,
         };
-        let (rank, word) = rest.split_once('\t')?;
-        let entry = Entry { rank: rank.parse().ok()?, kind };
-        if let Some(word) = dictionary_form(word.trim()) {
-            self.entries
-                .entry(word)
-                .and_modify(|known| *known = entry.min(*known))
-                .or_insert(entry);
-        }
+        let (rank, text) = rest.split_once('\t').filter(|(_, text)| !text.contains('\t'))?;
+        self.ranked.push(Word {
+            text: text.trim().to_owned(),
+            rank: rank.trim().parse().ok()?,
+            kind,
+        });
         Some(())
     }
 
-    /// The dictionary of the commonest words.
-    pub(super) fn core(&self) -> Dictionary {
-        self.dictionary(&[])
+    /// Adds the words to a dictionary, as those of one language.
+    pub(super) fn add_to(&self, dictionary: &mut DictionaryBuilder, language: u8) {
+        for Word { text, rank, kind } in &self.ranked {
+            dictionary.word(text, Entry::new(*rank, *kind, language));
+        }
+        self.ordered_lists.iter().for_each(|list| dictionary.ordered_list(list, language));
     }
 
-    /// The core, and the other words that are commonest and that `meter` most overrates.
-    pub(super) fn completed(&self, meter: &Meter) -> Dictionary {
-        let mut later: Vec<_> =
-            self.entries.iter().filter(|(_, entry)| entry.rank > CORE_RANK).collect();
-        later.par_sort_by_cached_key(|(word, entry)| {
-            let rank_log10 = f64::from(entry.rank).log10();
-            let error = (meter.guesses_log10(word) - rank_log10).min(GRAVE_ERROR);
-            (100.0 * (2.0 * rank_log10 - error)) as i32
-        });
-        self.dictionary(&later[..later.len().min(LATER_WORDS)])
-    }
-
-    fn dictionary(&self, later: &[(&String, &Entry)]) -> Dictionary {
-        let core = self.entries.iter().filter(|(_, entry)| entry.rank <= CORE_RANK);
-        let chosen = core.chain(later.iter().copied()).map(|(word, entry)| (word.clone(), *entry));
-        Dictionary::new(&chosen.collect(), &self.ordered_lists)
+    pub(super) fn dictionary(&self) -> Dictionary {
+        let mut dictionary = DictionaryBuilder::default();
+        self.add_to(&mut dictionary, 0);
+        dictionary.finish()
     }
 }
 
@@ -95,14 +89,15 @@ mod tests {
 
     #[test]
     fn reads_words_however_the_file_was_saved() {
-        let clean = "word\t9\tStraße\nname\t3\tstrasse\nword\t5\t猫\nlist\tраз\tдва\n";
-        for text in [clean.to_owned(), format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n"))] {
-            let words: Words = text.parse().unwrap();
-            let entry = Entry { rank: 3, kind: WordKind::Name };
-            assert_eq!(words.entries, BTreeMap::from([("strasse".to_owned(), entry)]));
-            assert_eq!(words.ordered_lists, [["raz", "dva"]]);
+        let clean = "word\t9\tStraße\nname\t3\t猫\nlist\tраз\tдва\n";
+        for ending in ["\n", "\r\n", "\r", " \n\n"] {
+            let words: Words = format!("\u{feff}{}", clean.replace('\n', ending)).parse().unwrap();
+            let ranked: Vec<_> =
+                words.ranked.iter().map(|it| (&*it.text, it.rank, it.kind)).collect();
+            assert_eq!(ranked, [("Straße", 9, WordKind::Word), ("猫", 3, WordKind::Name)]);
+            assert_eq!(words.ordered_lists, [["раз", "два"]]);
         }
-        let error = "word\t1\tcat\ndog\n".parse::<Words>().err().unwrap();
-        assert!(error.to_string().starts_with("line 2 "));
+        assert!(matches!("word\t1\tcat\rdog\r".parse::<Words>(), Err(WordsError::Malformed(2))));
+        assert!(matches!("\n".parse::<Words>(), Err(WordsError::Empty)));
     }
 }

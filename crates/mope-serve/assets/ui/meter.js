@@ -26,7 +26,14 @@ export function defineMeter(rate) {
 
 /** `<mope-meter for="id">` shows the strength of the password in that field. */
 export class MopeMeter extends Base {
-  static observedAttributes = ["for", "user-inputs", "previous", "policy", "min-score"];
+  static observedAttributes = [
+    "for",
+    "user-inputs",
+    "previous",
+    "policy",
+    "min-score",
+    "min-length",
+  ];
 
   #view = new View(this.attachShadow({ mode: "open" }));
   /** Showing a password is a change of the field's type. */
@@ -163,11 +170,13 @@ export class MopeMeter extends Base {
   #options(explain) {
     const details = this.#fields("user-inputs").map((field) => field.value);
     const minScore = this.getAttribute("min-score");
+    const minLength = this.getAttribute("min-length");
     return {
       userInputs: [...details, ...this.#userInputs].filter(Boolean),
       previous: this.#fields("previous")[0]?.value || undefined,
       policy: /** @type {Options["policy"]} */ (this.getAttribute("policy") || undefined),
       minScore: minScore ? Number(minScore) : undefined,
+      minLength: minLength ? Number(minLength) : undefined,
       explain,
     };
   }

@@ -15,6 +15,7 @@ const TEXTS = {
 const PATTERNS = {
   common: "common",
   word: "word",
+  phrase: "phrase",
   user_input: "personal",
   repeat: "repeat",
   run: "sequence",

@@ -24,9 +24,10 @@ fn one_password_and_a_batch_get_the_meters_answer() {
         previous: Some("marlowe1"),
         explain: true,
         policy: Policy { standard: Some(Standard::Nist), min_score: Some(3) },
+        min_length: Some(20),
     };
     let full = json!({"password": "marlowe2", "user_inputs": ["Marlowe"], "previous": "marlowe1",
-        "policy": "nist", "min_score": 3, "explain": true});
+        "policy": "nist", "min_score": 3, "min_length": 20, "explain": true});
     let expected = json!(Meter::builtin().estimate("marlowe2", &options));
 
     let answer = server.post(&full.to_string());

@@ -1,18 +1,35 @@
 //! Finding everything that a stretch of the password could be, with what it would cost to guess.
+//!
+//! A cost here counts choices where it says so, and is otherwise by judgement, checked against the
+//! model-labelled cases in `tests/meter/cases.txt`. Fitted costs are in each pack's calibration.
 
 pub mod common;
+pub mod context;
 pub mod dates;
-pub mod details;
-pub mod keyboard;
-pub mod repeats;
-pub mod runs;
-pub mod suffixes;
-pub mod words;
+mod keyboard;
+mod phrases;
+mod repeats;
+mod runs;
+mod sentences;
+mod small_alphabets;
+mod stretches;
+mod suffixes;
+mod word_search;
+mod words;
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use crate::{Pattern, bits};
+use mope_core::text::Glyph;
+
+use crate::{Pack, Pattern, bits};
+
+/// Spelling something backwards, which about one person in sixteen might.
+const REVERSAL: f32 = 4.0;
+/// Each character in leet costs a bit, up to this many. After that, all are expected to be.
+const MOST_LEET_BITS: usize = 2;
+/// Stopping before the end of a word or a phrase. It is low so that a rating holds steady while one
+/// types, and deleting a character gains nothing.
+const CUT_SHORT: f32 = 0.5;
 
 /// A stretch of a text, read as a pattern.
 #[derive(Clone, Copy)]
@@ -22,13 +39,21 @@ pub struct Match {
     pub bits: f32,
     pub pattern: Pattern,
     pub transition: Transition,
+    /// Matches of one chain, such as the words of a language, follow each other cheaply. 0 is none.
+    pub chain: u8,
+    /// What it costs more unless it follows a match of its chain.
+    pub chain_bits: f32,
     pub reversed: bool,
     pub leet: bool,
     /// Its cost covers the case of its letters.
     pub cased: bool,
+    /// It is exactly an entry of a dictionary or of a table of phrases.
+    pub listed: bool,
+    /// It is only the start of one.
+    pub cut_short: bool,
 }
 
-/// How a part joins the one before.
+/// How a match joins the one before.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Transition {
     /// It is a new kind of thing.
@@ -36,27 +61,81 @@ pub enum Transition {
     /// It is a word, which comes cheaply after another.
     Word,
     /// It is a number of the sort that usually follows a word.
-    Suffix,
-    /// It is a variation on what comes before, or a last touch.
+    Number,
+    /// It is a variation on what comes before, or a suffix.
     Variation,
-    /// It is the next word of a list.
+    /// It is the next word of an ordered list.
     Next,
+    /// It is an ending of the word before.
+    Inflection,
+}
+
+impl Transition {
+    pub fn extends_a_word(self) -> bool {
+        matches!(self, Self::Next | Self::Inflection)
+    }
+
+    pub fn ends_in_a_word(self) -> bool {
+        self == Self::Word || self.extends_a_word()
+    }
 }
 
 impl Match {
-    pub fn new(range: Range<usize>, bits: f32, pattern: Pattern, transition: Transition) -> Self {
-        let Range { start, end } = range;
-        Self { start, end, bits, pattern, transition, reversed: false, leet: false, cased: false }
+    pub fn new(
+        Range { start, end }: Range<usize>,
+        bits: f32,
+        pattern: Pattern,
+        transition: Transition,
+    ) -> Self {
+        let (chain, chain_bits, reversed, leet, cased, listed, cut_short) = Default::default();
+        Self {
+            start,
+            end,
+            bits,
+            pattern,
+            transition,
+            chain,
+            chain_bits,
+            reversed,
+            leet,
+            cased,
+            listed,
+            cut_short,
+        }
     }
 
     /// A common password whose rank has this logarithm.
-    pub fn common(range: Range<usize>, bits: f32) -> Self {
+    fn common(range: Range<usize>, bits: f32) -> Self {
         Self::new(range, bits, Pattern::Common { rank: bits::count(bits) }, Transition::Word)
     }
 
-    /// The same part spelled backwards, which few people do.
-    pub fn backwards(self) -> Self {
-        Self { bits: self.bits + 4.0, reversed: true, ..self }
+    /// The same match spelled backwards.
+    fn backwards(self) -> Self {
+        Self { bits: self.bits + REVERSAL, reversed: true, ..self }
+    }
+
+    /// The same match with this many characters in leet.
+    fn with_leet(self, characters: usize) -> Self {
+        Self {
+            bits: self.bits + characters.min(MOST_LEET_BITS) as f32,
+            leet: characters > 0,
+            ..self
+        }
+    }
+
+    /// The start of the same match.
+    fn unfinished(self) -> Self {
+        Self { bits: self.bits + CUT_SHORT, listed: false, cut_short: true, ..self }
+    }
+
+    /// The same match as an entry of one of a pack's languages, unless that is not in use.
+    fn in_language(self, pack: &Pack, language: u8) -> Option<Self> {
+        Some(Self { chain: language, chain_bits: pack.language_bits(language)?, ..self })
+    }
+
+    /// Its cost when nothing precedes it.
+    pub fn alone_bits(&self) -> f32 {
+        self.bits + self.chain_bits
     }
 
     pub fn len(&self) -> usize {
@@ -64,67 +143,20 @@ impl Match {
     }
 }
 
-/// What a step gives [`steady_stretches`] where no stretch can be.
-const BREAK: i32 = i32::MIN;
-
-/// `value` if `valid`, else [`BREAK`].
-#[inline(always)]
-fn step_if(valid: bool, value: i32) -> i32 {
-    select_unpredictable(valid, value, BREAK)
-}
-
-/// Visits each longest stretch within `range` over which `step` gives one and the same value, if it
-/// is at least `least` long. Short stretches are many and random, so only a long one takes a branch.
-#[inline(always)]
-fn steady_stretches(
-    range: Range<usize>,
-    least: usize,
-    step: impl Fn(usize) -> i32,
-    mut visit: impl FnMut(Range<usize>, i32),
-) {
-    let (mut last, mut length, end) = (BREAK, 0, range.end);
-    for at in range {
-        let value = step(at);
-        let kept = select_unpredictable(value == last, length, 0);
-        if length - kept >= least {
-            rarely(&mut visit, at - length..at, last);
-        }
-        (last, length) = (value, kept + usize::from(value != BREAK));
+/// Adds the matches that packs and rules give. `plain` has each glyph's plain character.
+pub fn find(packs: &[Pack], glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
+    common::find(packs, glyphs, plain, matches);
+    for pack in packs {
+        phrases::find(pack, glyphs, matches);
+        words::find(pack, plain, matches);
     }
-    if length >= least {
-        rarely(&mut visit, end - length..end, last);
+    words::find_unlisted(plain, matches);
+    dates::find(packs, plain, matches);
+    runs::find(glyphs, plain, matches);
+    repeats::find(glyphs, plain, matches);
+    for keyboards in packs.iter().filter_map(|pack| pack.contents.keyboards.as_ref()) {
+        keyboard::find(keyboards, glyphs, matches);
     }
-}
-
-/// Keeps a visit out of the loop, which can then stay in registers.
-#[cold]
-#[inline(never)]
-fn rarely(visit: &mut impl FnMut(Range<usize>, i32), stretch: Range<usize>, value: i32) {
-    visit(stretch, value);
-}
-
-/// The same for the stretches over which something holds.
-#[inline(always)]
-fn stretches(
-    range: Range<usize>,
-    least: usize,
-    holds: impl Fn(usize) -> bool,
-    mut visit: impl FnMut(Range<usize>),
-) {
-    steady_stretches(range, least, |at| step_if(holds(at), 0), |stretch, _| visit(stretch));
-}
-
-/// A stretch, and what is left when its neighbours claim up to two characters at either end.
-/// Trying every shorter stretch would take quadratic time.
-fn trimmed(stretch: Range<usize>, least: usize) -> impl Iterator<Item = Range<usize>> {
-    let spare = (stretch.len() + 1).saturating_sub(least);
-    (0..spare.min(3)).flat_map(move |head| {
-        (0..(spare - head).min(3)).map(move |tail| stretch.start + head..stretch.end - tail)
-    })
-}
-
-/// How often a flag that starts off is switched.
-fn changes(flags: impl Iterator<Item = bool>) -> usize {
-    let mut last = false;
-    flags.filter(|&flag| std::mem::replace(&mut last, flag) != flag).count()
+    suffixes::find(glyphs, matches);
+    small_alphabets::find(glyphs, matches);
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Match, Transition, changes, stretches, trimmed};
+use super::stretches::{changes, stretches, trimmed};
+use super::{Match, Transition};
 use crate::{Pattern, bits};
 use mope_core::text::Glyph;
 
@@ -11,6 +12,10 @@ const NEAR: usize = 32;
 /// The shortest copy that counts when it is less than a whole unit. A doubled letter is
 /// ordinary spelling, and never counts.
 const SHORTEST: usize = 3;
+/// Turning round and copying backwards.
+const MIRRORING: f32 = 2.0;
+/// Each place where a copy's case starts or stops differing from its source's.
+const CASE_CHANGE: f32 = 1.5;
 
 pub fn find(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     for unit in 1..plain.len().saturating_sub(1).min(NEAR + 1) {
@@ -53,9 +58,9 @@ fn copy(glyphs: &[Glyph], stretch: Range<usize>, unit: usize, matches: &mut Vec<
         let units = if range.start == unit { 1 } else { unit + 1 };
         let ends = if range.len().is_multiple_of(unit) { 1 } else { unit };
         let bits = bits::choice(units * ends * range.len().div_ceil(unit)) + case_bits;
-        let part =
+        let found =
             Match::new(range, bits, Pattern::Repeat { unit: unit as u32 }, Transition::Variation);
-        matches.push(Match { cased: true, ..part });
+        matches.push(Match { cased: true, ..found });
     }
 }
 
@@ -69,22 +74,23 @@ fn mirrors(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
                 let range = start..start + length;
                 let case_bits =
                     case_bits(glyphs[range.clone()].iter().zip(glyphs[..source].iter().rev()));
-                let bits =
-                    2.0 + if length == source { 0.0 } else { bits::choice(length) } + case_bits;
-                let part = Match::new(
+                let bits = MIRRORING
+                    + if length == source { 0.0 } else { bits::choice(length) }
+                    + case_bits;
+                let found = Match::new(
                     range,
                     bits,
                     Pattern::Repeat { unit: length as u32 },
                     Transition::Variation,
                 );
-                matches.push(Match { cased: true, reversed: true, ..part });
+                matches.push(Match { cased: true, reversed: true, ..found });
             }
         }
     }
 }
 
-/// The cost of a copy's case, which is paid each time that it starts or stops differing.
+/// The cost of a copy's case.
 fn case_bits<'a>(pairs: impl Iterator<Item = (&'a Glyph, &'a Glyph)>) -> f32 {
     let letters = pairs.filter(|(copy, _)| copy.has_case());
-    1.5 * changes(letters.map(|(copy, source)| copy.upper != source.upper)) as f32
+    CASE_CHANGE * changes(letters.map(|(copy, source)| copy.upper != source.upper)) as f32
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{BREAK, Match, Transition, steady_stretches, step_if, stretches, trimmed};
+use super::stretches::{BREAK, steady_stretches, step_if, stretches, trimmed};
+use super::{Match, Transition};
 use crate::{Pattern, bits};
 use mope_core::text::{Few, Glyph};
 
@@ -27,6 +28,15 @@ const FAMOUS: [&str; 13] = [
     "20191817161514131211109876543210",
 ];
 const SHORTEST_FAMOUS: usize = 6;
+/// The largest step from one character of a run to the next.
+const LARGEST_STEP: i32 = 3;
+/// The starts that are tried to reach a run's: an end of an alphabet, another digit, or any letter.
+/// Like zxcvbn, this tries the ends first.
+const STARTS: [usize; 3] = [4, 12, 26];
+/// The steps that are tried for each one that is skipped, since few runs skip.
+const SKIPPING: usize = 4;
+/// The choice of counting a unit up or down in place of repeating it.
+const COUNTING: f32 = 2.0;
 
 /// A character's place in its alphabet.
 fn place(glyph: Glyph) -> i32 {
@@ -45,7 +55,7 @@ pub fn find(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     let places = &places[..];
     let step = |at: usize, unit: usize| {
         let step = places[at] - places[at - unit];
-        step_if(step.abs() <= 3, step)
+        step_if(step.abs() <= LARGEST_STEP, step)
     };
     steady_stretches(
         1..glyphs.len(),
@@ -54,18 +64,18 @@ pub fn find(glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
         |steps, step| {
             for range in trimmed(steps.start - 1..steps.end, SHORTEST).filter(|_| step != 0) {
                 let starts = match plain[range.start] {
-                    'a' | 'z' | '0' | '1' | '9' => 4,
-                    '2'..='8' => 12,
-                    _ => 26,
+                    'a' | 'z' | '0' | '1' | '9' => STARTS[0],
+                    '2'..='8' => STARTS[1],
+                    _ => STARTS[2],
                 };
                 let steps = match step {
                     1 => 1,
                     -1 => 2,
-                    _ => 4 * step.unsigned_abs() as usize,
+                    _ => SKIPPING * step.unsigned_abs() as usize,
                 };
                 let bits = bits::choice(starts * steps * range.len());
                 let transition = if plain[range.start] == '1' && step == 1 {
-                    Transition::Suffix
+                    Transition::Number
                 } else {
                     Transition::Fresh
                 };
@@ -109,7 +119,7 @@ fn counters(
             end += 1;
         }
         for range in trimmed(start..end, unit.max(SHORTEST)) {
-            let bits = 2.0 + bits::choice(range.len());
+            let bits = COUNTING + bits::choice(range.len());
             matches.push(Match::new(
                 range,
                 bits,

@@ -1,31 +1,33 @@
-//! Words and names, through leet and reversal, and words in a known order.
+//! Words and names, their endings, words cut short, and words in a known order.
 
-use super::{Match, Transition, stretches};
-use crate::{Pattern, WordList};
-use mope_core::fold::leet_letters;
-use mope_core::pack::{Dictionary, Node, WordKind};
-use mope_core::text::Few;
+use mope_core::pack::{Dictionary, Entry, Node, WordKind};
+
+use super::stretches::stretches;
+use super::word_search::{Hit, search};
+use super::{Match, Transition, sentences};
+use crate::{Pack, Pattern, WordList};
 
 /// The least that a word of each length costs, and the last figure any longer one. Short words turn
 /// up in random text by chance.
 const FLOORS: [f32; 5] = [0.0, 4.5, 5.5, 6.0, 3.0];
-const SHORTEST_REVERSED: usize = 4;
-const SHORTEST_LEET: usize = 3;
-/// No dictionary has longer words.
-const LONGEST: usize = 256;
-/// The most prefixes of one length, for each character. Letters give two, one for each direction;
-/// leet such as `1`, which has two readings, gives more.
-const WIDTH: usize = 16;
-
-/// A stretch of the text that some word starts with.
-#[derive(Clone, Copy)]
-struct Prefix {
-    node: Node,
-    /// The place to read next, in the text followed by a gap and by the text backwards.
-    next: u16,
-    /// How many of its letters are in leet.
-    swaps: u16,
-}
+/// No Chinese, Japanese or Korean word is short in that way.
+const FIRST_CJK: char = '\u{3040}';
+const CJK_FLOOR: f32 = 2.0;
+/// `2` for "to" and `4` for "for", which cost what a one-letter word does.
+const DIGIT_WORD: f32 = FLOORS[1];
+/// A digit after a word is far more often a suffix than the word's last letter in leet.
+const TRAILING_LEET: f32 = 2.0;
+/// The shortest start of a word that is priced as the word, and the most bytes that may be missing:
+/// in an attacker's own dictionary, and in the far larger ones of other packs.
+const COMPLETION: (usize, usize) = (3, 8);
+const NEAR_COMPLETION: (usize, usize) = (5, 2);
+/// Going on with an ordered list after its first word. The longer it has gone on, the less.
+const NEXT_IN_LIST: f32 = 2.5;
+/// A list's previous word is sought among this many of the latest.
+const LOOK_BACK: usize = 16;
+/// Up to this many Han or Hangul characters are taken for one of a thousand everyday words.
+const LONGEST_UNLISTED: usize = 4;
+const UNLISTED_WORD: f32 = 10.0;
 
 /// A word of some ordered list.
 #[derive(Clone, Copy)]
@@ -36,155 +38,121 @@ struct Listed {
     depth: u32,
 }
 
-pub fn find(dictionary: &Dictionary, plain: &[char], matches: &mut Vec<Match>) {
-    let mut listed = Vec::new();
-    words(dictionary, plain, |prefix, length| {
-        let Some((cost, kind, ordered)) = dictionary.word(prefix.node) else { return };
-        let word = prefix.part(length, plain.len(), cost, kind);
-        matches.push(word);
-        if ordered && !word.reversed {
+pub fn find(pack: &Pack, plain: &[char], matches: &mut Vec<Match>) {
+    let Some(dictionary) = &pack.contents.dictionary else { return };
+    // The large dictionaries are slow to search, so there a reversed word must start a run of letters.
+    let thorough = pack.is_attacker();
+    let reversible =
+        |at: usize| thorough || !plain.get(at + 1).is_some_and(char::is_ascii_lowercase);
+    let (shortest, missing) = if thorough { COMPLETION } else { NEAR_COMPLETION };
+    let (mut listed, mut hits) = (Vec::new(), Vec::new());
+    search(dictionary, plain, reversible, |hit| {
+        let mut ordered = None;
+        for entry in dictionary.entries(hit.node) {
+            let Some(word) = priced(pack, &hit, plain, entry) else { continue };
+            matches.push(word);
+            ordered = ordered.or((entry.ordered && !hit.reversed).then_some(word));
+        }
+        if let Some(word) = ordered {
             let place = listed.partition_point(|other: &Listed| other.word.start <= word.start);
-            listed.insert(place, Listed { node: prefix.node, word, depth: 0 });
+            listed.insert(place, Listed { node: hit.node, word, depth: 0 });
+        }
+        if hit.reversed {
+            return;
+        }
+        if hit.range.end == plain.len() && hit.range.len() >= shortest {
+            let whole = cheapest_completion(pack, dictionary, hit.node, missing);
+            let start = whole.and_then(|entry| priced(pack, &hit, plain, entry));
+            matches.extend(start.map(|word| {
+                Match { bits: word.alone_bits(), chain: 0, chain_bits: 0.0, ..word }.unfinished()
+            }));
+        }
+        if pack.contents.word_model.is_some() {
+            hits.push(hit);
         }
     });
     continue_lists(dictionary, &mut listed, matches);
-    unlisted(plain, matches);
+    sentences::find(pack, plain, &hits, matches);
 }
 
-/// Visits the words in the text with their lengths, shortest first.
-///
-/// The trie is too large for the nearest caches. Going breadth first, with no branch on what a step
-/// finds, lets the processor wait for many nodes at once.
-fn words(dictionary: &Dictionary, plain: &[char], mut visit: impl FnMut(Prefix, usize)) {
-    let size = plain.len();
-    let readings = &mut Few::from_elem(Reading::default(), 2 * size + 2)[..];
-    for (at, &character) in plain.iter().enumerate() {
-        readings[at] = Reading::of(character);
-        readings[2 * size - at] = readings[at];
-    }
-
-    let root = Prefix { node: Node::ROOT, next: 0, swaps: 0 };
-    let (mut level, mut longer) = (vec![root; 4 * size], vec![root; 4 * size]);
-    let mut count = (2 * size + 2).saturating_sub(SHORTEST_REVERSED).max(size);
-    level[..count].iter_mut().zip(0..).for_each(|(prefix, next)| prefix.next = next);
-    for length in 1..=LONGEST {
-        let room = (2 * count).min(WIDTH * size);
-        if longer.len() < room {
-            level.resize(room, root);
-            longer.resize(room, root);
+/// A hit as this entry, unless the entry's language is not in use.
+fn priced(pack: &Pack, hit: &Hit, plain: &[char], entry: Entry) -> Option<Match> {
+    let (rank, range) = (1 << entry.bits, hit.range.clone());
+    let word = Pattern::Word { list: WordList::Words, rank };
+    let pattern = match entry.kind {
+        WordKind::Word => word,
+        WordKind::Name => Pattern::Word { list: WordList::Names, rank },
+        WordKind::Password => Pattern::Common { rank },
+        WordKind::Suffix => {
+            let ending = Match::new(range, entry.bits.into(), word, Transition::Inflection);
+            return (hit.swaps == 0 && !hit.reversed && pack.selection.contains(entry.language))
+                .then_some(ending);
         }
-        count = lengthen(dictionary, readings, &level[..count], length, &mut longer);
-        std::mem::swap(&mut level, &mut longer);
-        if count == 0 {
-            break;
-        }
-        let farthest = if length < SHORTEST_REVERSED { size } else { usize::MAX };
-        let most_swaps = if length < SHORTEST_LEET { 0 } else { length - 1 };
-        let mut words = 0;
-        for &prefix in &level[..count] {
-            longer[words] = prefix;
-            let counts =
-                (usize::from(prefix.next) <= farthest) & (usize::from(prefix.swaps) <= most_swaps);
-            words += usize::from(dictionary.word(prefix.node).is_some() & counts);
-        }
-        longer[..words].iter().for_each(|&word| visit(word, length));
-    }
+    };
+    let trailing = hit.swaps == 1 && plain[range.end - 1].is_ascii_digit();
+    let floor = if plain[range.start] >= FIRST_CJK {
+        CJK_FLOOR
+    } else {
+        FLOORS[range.len().min(FLOORS.len() - 1)]
+    };
+    let bits = f32::from(entry.bits).max(floor);
+    let bits = bits + pack.contents.calibration.word + if trailing { TRAILING_LEET } else { 0.0 };
+    let word = Match { listed: !trailing, ..Match::new(range, bits, pattern, Transition::Word) }
+        .with_leet(hit.swaps);
+    if hit.reversed { word.backwards() } else { word }.in_language(pack, entry.language)
 }
 
-/// Writes the prefixes of this length that go on from those of `level`, and says how many.
-#[inline(never)]
-fn lengthen(
+fn cheapest_completion(
+    pack: &Pack,
     dictionary: &Dictionary,
-    readings: &[Reading],
-    level: &[Prefix],
-    length: usize,
-    longer: &mut [Prefix],
-) -> usize {
-    // Four swaps with no letter yet are a number, not a word.
-    let number = length.max(4) as u16;
-    let mut count = 0;
-    for &Prefix { node, next, swaps } in level {
-        let Reading { letters: [mut letter, mut second], leet } = readings[usize::from(next)];
-        let swaps = swaps + leet;
-        while let Some(place) = longer.get_mut(count) {
-            *place = Prefix { node: dictionary.child(node, letter), next: next + 1, swaps };
-            count += usize::from((place.node != Node::ROOT) & (swaps != number));
-            letter = std::mem::take(&mut second);
-            if letter == 0 {
-                break;
+    node: Node,
+    missing: usize,
+) -> Option<Entry> {
+    let (mut least, mut cheapest) = (f32::INFINITY, None);
+    dictionary.completions(node, missing, |entry| {
+        if f32::from(entry.bits) < least && entry.kind != WordKind::Suffix {
+            let bits = pack.language_bits(entry.language).map(|bits| bits + f32::from(entry.bits));
+            if let Some(bits) = bits.filter(|&bits| bits < least) {
+                (least, cheapest) = (bits, Some(entry));
             }
         }
-    }
-    count
-}
-
-/// What a character can be read as.
-#[derive(Clone, Copy, Default)]
-struct Reading {
-    /// 0 stands for none.
-    letters: [u8; 2],
-    /// 1 if they are leet.
-    leet: u16,
-}
-
-impl Reading {
-    fn of(character: char) -> Self {
-        if character.is_ascii_lowercase() {
-            return Self { letters: [character as u8, 0], leet: 0 };
-        }
-        let letter = |at: usize| leet_letters(character).get(at).copied().unwrap_or(0);
-        Self { letters: [letter(0), letter(1)], leet: 1 }
-    }
-}
-
-impl Prefix {
-    /// The part that this is, in a text of this size, as a word of this length, cost and kind.
-    fn part(self, length: usize, size: usize, cost: u8, kind: WordKind) -> Match {
-        let (rank, next) = (1 << cost, usize::from(self.next));
-        let pattern = match kind {
-            WordKind::Word => Pattern::Word { list: WordList::Words, rank },
-            WordKind::Name => Pattern::Word { list: WordList::Names, rank },
-            WordKind::Password => Pattern::Common { rank },
-        };
-        let leet_bits = f32::from(self.swaps.min(2));
-        let bits = f32::from(cost).max(FLOORS[length.min(FLOORS.len() - 1)]) + leet_bits;
-        let word = |start| Match {
-            leet: self.swaps > 0,
-            ..Match::new(start..start + length, bits, pattern, Transition::Word)
-        };
-        if next > size { word(2 * size + 1 - next).backwards() } else { word(next - length) }
-    }
+    });
+    cheapest
 }
 
 /// Adds the words that follow their neighbours in an ordered list. They come sorted by start.
 fn continue_lists(dictionary: &Dictionary, listed: &mut [Listed], matches: &mut Vec<Match>) {
     for index in 1..listed.len() {
         let Listed { node, word, .. } = listed[index];
-        let before = listed[..index].iter().rev().take(16).filter(|before| {
+        let before = listed[..index].iter().rev().take(LOOK_BACK).filter(|before| {
             before.word.end == word.start && dictionary.are_neighbours(before.node, node)
         });
         if let Some(depth) = before.map(|before| before.depth + 1).max() {
             listed[index].depth = depth;
-            // The longer a list has gone on, the likelier it is to go on.
-            let bits = 2.5 / depth as f32;
-            matches.push(Match {
-                bits,
-                pattern: Pattern::OrderedList,
-                transition: Transition::Next,
-                ..word
-            });
+            let next = Match::new(
+                word.start..word.end,
+                NEXT_IN_LIST / depth as f32,
+                Pattern::OrderedList,
+                Transition::Next,
+            );
+            matches.push(Match { leet: word.leet, ..next });
         }
     }
 }
 
-/// The dictionary has no Chinese or Korean script, so a few such characters on their own are taken
-/// for one everyday word.
-fn unlisted(plain: &[char], matches: &mut Vec<Match>) {
+/// Words that no dictionary has: digits that sound like one, and, since a meter may have no Chinese
+/// or Korean, a few such characters on their own.
+pub fn find_unlisted(plain: &[char], matches: &mut Vec<Match>) {
+    for (at, around) in (1..).zip(plain.windows(3)) {
+        if let ['a'..='z', '2' | '4', 'a'..='z'] = around {
+            matches.push(Match::new(at..at + 1, DIGIT_WORD, Pattern::Predicted, Transition::Word));
+        }
+    }
     let syllabic =
         |at: usize| matches!(plain[at], '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}');
     stretches(0..plain.len(), 1, syllabic, |word| {
-        if word.len() <= 4 {
-            matches.push(Match::new(word, 10.0, Pattern::Predicted, Transition::Word));
+        if word.len() <= LONGEST_UNLISTED {
+            matches.push(Match::new(word, UNLISTED_WORD, Pattern::Predicted, Transition::Word));
         }
     });
 }

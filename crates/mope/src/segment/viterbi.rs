@@ -1,58 +1,35 @@
-//! The cheapest way through a text, by its patterns and by what is left between them.
+//! The cheapest path through a text's matches, by the Viterbi algorithm: dynamic programming over
+//! the places in the text, from left to right. Fillers guess what lies between matches.
 
 use std::hint::select_unpredictable;
 
-use crate::Pattern;
-use crate::matchers::{Match, Transition};
-use crate::tuning::{JUNCTION, LETTER_SCALE, LIGHT_JUNCTION, OTHER_SCALE};
 use mope_core::pack::Surprise;
 use mope_core::text::Few;
 
-/// The ways to guess what no pattern covers: the network, then six alphabets.
-const FILLERS: usize = 7;
-/// The fillers, padded to whole vectors.
-const LANES: usize = FILLERS.next_power_of_two();
-const NEVER: f32 = f32::INFINITY;
+use super::alphabets::{FILLERS, LANES, NEVER, filler_bits};
+use super::mangling::Mangling;
+use crate::Pattern;
+use crate::matchers::{Match, Transition};
 
-/// What a character costs among digits, hexadecimal digits, letters, both, symbols and anything,
-/// after the network's place. Case is priced apart.
-fn alphabet_bits(character: char) -> [f32; LANES] {
-    const KINDS: [[f32; LANES]; 4] = [
-        [NEVER, NEVER, NEVER, NEVER, NEVER, 5.044, 6.109, NEVER],
-        [NEVER, 3.322, 4.0, NEVER, 5.170, NEVER, 6.109, NEVER],
-        [NEVER, NEVER, NEVER, 4.700, 5.170, NEVER, 6.109, NEVER],
-        [NEVER, NEVER, 4.0, 4.700, 5.170, NEVER, 6.109, NEVER],
-    ];
-    if !character.is_ascii() {
-        return [NEVER, NEVER, NEVER, NEVER, NEVER, NEVER, foreign_bits(character), NEVER];
-    }
-    let hexadecimal = matches!(character, '0'..='9' | 'a'..='f');
-    KINDS[2 * usize::from(character.is_ascii_lowercase()) + usize::from(hexadecimal)]
+/// The end of a linked list.
+const NONE: u32 = u32::MAX;
+
+/// A text with its matches, indexed by where they start.
+pub struct Lattice<'a> {
+    plain: &'a [char],
+    matches: &'a [Match],
+    /// Linked lists: the first match at each place, then the next after each match.
+    links: Vec<u32>,
 }
 
-/// What a character outside ASCII costs. Where the meter has no words for a script, it must assume
-/// that the text is everyday language, which costs far less than its alphabet suggests.
-fn foreign_bits(character: char) -> f32 {
-    match character {
-        'а'..='я' | 'α'..='ω' => 5.0,
-        '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' => 5.0,
-        '\u{530}'..='\u{1dff}' | '\u{3040}'..='\u{30ff}' => 2.8,
-        _ => 7.0,
-    }
-}
-
-/// The cost of a character on its own, in the smallest alphabet that has it.
-pub fn least_bits(character: char) -> f32 {
-    alphabet_bits(character).into_iter().fold(NEVER, f32::min)
-}
-
-/// The cheapest way to some place.
+/// The cheapest way to a state. Each place has two states, after a word and after anything else,
+/// and one more for each [`chain`](Match::chain) that ends there.
 #[derive(Clone, Copy)]
 struct Arrival {
     bits: f32,
-    /// Twice the place where the last part starts, plus 1 if the way there ended in a word.
+    /// The state before.
     from: u32,
-    /// The last part: a filler, or else [`FILLERS`] + its index.
+    /// The last step: a filler, or else [`FILLERS`] + the index of a match.
     by: u32,
 }
 
@@ -73,80 +50,153 @@ fn lesser(a: f32, b: f32) -> f32 {
     if b < a { b } else { a }
 }
 
-/// What it costs to go on to a part after anything but a word, and after a word.
-fn junctions(transition: Transition) -> [f32; 2] {
-    match transition {
-        Transition::Fresh => [JUNCTION, JUNCTION],
-        Transition::Word | Transition::Suffix => [JUNCTION, LIGHT_JUNCTION],
-        Transition::Variation => [LIGHT_JUNCTION, LIGHT_JUNCTION],
-        Transition::Next => [JUNCTION, 0.0],
+/// The cheapest path, which can be traced back on request.
+pub struct Path<'a> {
+    lattice: &'a Lattice<'a>,
+    arrivals: Vec<Arrival>,
+    last: Arrival,
+}
+
+impl<'a> Lattice<'a> {
+    pub fn new(plain: &'a [char], matches: &'a [Match]) -> Self {
+        let mut links = vec![NONE; plain.len() + matches.len()];
+        let (firsts, nexts) = links.split_at_mut(plain.len());
+        for (index, found) in matches.iter().enumerate().rev() {
+            nexts[index] = std::mem::replace(&mut firsts[found.start], index as u32);
+        }
+        Self { plain, matches, links }
+    }
+
+    /// The cheapest path, for an attacker who is given the first `known` characters. Without
+    /// `surprise` the network is not used.
+    pub fn cheapest(
+        &self,
+        mangling: &Mangling<'_>,
+        surprise: Option<&Surprise>,
+        known: usize,
+    ) -> Path<'_> {
+        let (length, prices) = (self.plain.len(), mangling.prices);
+        let (firsts, nexts) = self.links.split_at(length);
+        let plain_states = 2 * (length + 1);
+        let mut arrivals = Vec::with_capacity(plain_states + self.matches.len());
+        arrivals.resize(plain_states, Arrival { bits: NEVER, from: 0, by: 0 });
+        arrivals[..2 * (known.min(length) + 1)].iter_mut().for_each(|state| state.bits = 0.0);
+        // The chain states of each place, as linked lists of a chain and the next state.
+        let (mut first_chains, mut chains) =
+            (Few::from_elem(NONE, length + 1), Few::<(u8, u32)>::new());
+        let (mut running_bits, mut running_from) = ([NEVER; LANES], [0; LANES]);
+
+        for (at, &character) in self.plain.iter().enumerate() {
+            let (other, word) = (arrivals[2 * at].bits, arrivals[2 * at + 1].bits);
+            let next_word = mangling.next_word_bits(at);
+            let depart = |transition| {
+                let [after_other, after_word] = match transition {
+                    Transition::Inflection if at == 0 => [NEVER; 2],
+                    _ if at == 0 => [0.0, NEVER],
+                    Transition::Fresh => [prices.junction; 2],
+                    Transition::Word => [prices.junction, next_word],
+                    Transition::Number => [prices.junction, prices.light_junction],
+                    Transition::Variation => [prices.light_junction; 2],
+                    Transition::Next => [prices.junction, 0.0],
+                    Transition::Inflection => [NEVER, 0.0],
+                };
+                let (other, word) = (other + after_other, word + after_word);
+                (lesser(other, word), 2 * at as u32 + u32::from(word < other))
+            };
+
+            let mut index = firsts[at];
+            while let Some(found) = self.matches.get(index as usize) {
+                let (opening, from) = depart(found.transition);
+                let mut arrival =
+                    Arrival { bits: opening + found.chain_bits, from, by: FILLERS as u32 + index };
+                let chain_state = |chains: &[(u8, u32)], first: u32| {
+                    let states = std::iter::successors(Some(first), |&state| {
+                        Some(chains.get(state as usize)?.1)
+                    });
+                    let mut states =
+                        states.map_while(|state| Some((state, chains.get(state as usize)?.0)));
+                    states
+                        .find(|&(_, chain)| chain == found.chain)
+                        .map(|(state, _)| plain_states + state as usize)
+                };
+                if found.chain != 0
+                    && let Some(state) = chain_state(&chains, first_chains[at])
+                {
+                    arrival.offer(Arrival {
+                        bits: arrivals[state].bits + next_word,
+                        from: state as u32,
+                        ..arrival
+                    });
+                }
+                arrival.bits += found.bits + mangling.match_bits(found);
+                arrivals[2 * found.end + usize::from(found.transition.ends_in_a_word())]
+                    .offer(arrival);
+                if found.chain != 0 && found.end < length {
+                    match chain_state(&chains, first_chains[found.end]) {
+                        Some(state) => arrivals[state].offer(arrival),
+                        None => {
+                            let next = std::mem::replace(
+                                &mut first_chains[found.end],
+                                chains.len() as u32,
+                            );
+                            chains.push((found.chain, next));
+                            arrivals.push(arrival);
+                        }
+                    }
+                }
+                index = nexts[index as usize];
+            }
+
+            let mut costs = filler_bits(character);
+            if let Some(Surprise { characters, end }) = surprise {
+                let letter = character.is_ascii_lowercase();
+                let scale = select_unpredictable(letter, prices.letter_scale, prices.other_scale);
+                costs[0] = scale * (characters[at] + if at + 1 == length { *end } else { 0.0 });
+            }
+            let (opening, from) = depart(Transition::Fresh);
+            let (crossing, mangled) = mangling.filler_bits(at);
+            for ((bits, start), cost) in running_bits.iter_mut().zip(&mut running_from).zip(costs) {
+                *start = select_unpredictable(opening < *bits + crossing, from, *start);
+                *bits = lesser(*bits + crossing, opening) + (cost + mangled);
+            }
+            let bits = running_bits[..FILLERS].iter().copied().fold(NEVER, lesser);
+            let cheapest =
+                (0..LANES).fold(0_u8, |set, by| set | u8::from(running_bits[by] == bits) << by);
+            let by = cheapest.trailing_zeros();
+            arrivals[2 * at + 2].offer(Arrival {
+                bits,
+                from: running_from[by as usize % LANES],
+                by,
+            });
+        }
+        let (other, word) = (arrivals[2 * length], arrivals[2 * length + 1]);
+        Path { lattice: self, last: if word.bits <= other.bits { word } else { other }, arrivals }
     }
 }
 
-/// The parts of the cheapest way, in order. Each one's cost includes its junction.
-pub fn cheapest(plain: &[char], surprise: Option<&Surprise>, parts: &[Match]) -> Vec<Match> {
-    // The parts that start at each place, as linked lists.
-    let mut links = Few::from_elem(u32::MAX, plain.len() + parts.len());
-    let (firsts, nexts) = links.split_at_mut(plain.len());
-    for (index, part) in parts.iter().enumerate().rev() {
-        nexts[index] = std::mem::replace(&mut firsts[part.start], index as u32);
+impl Path<'_> {
+    pub fn bits(&self) -> f32 {
+        self.last.bits
     }
 
-    // For each place, the way that ends in anything else and the way that ends in a word.
-    let unreached = Arrival { bits: NEVER, from: 0, by: 0 };
-    let arrivals = &mut Few::from_elem([unreached; 2], plain.len() + 1)[..];
-    arrivals[0][0].bits = 0.0;
-    let (mut filler_bits, mut filler_from) = ([NEVER; LANES], [0; LANES]);
-    for (at, &character) in plain.iter().enumerate() {
-        let [other, word] = arrivals[at].map(|arrival| arrival.bits);
-        let depart = |[after_other, after_word]: [f32; 2]| {
-            let (other, word) = (other + after_other, word + after_word);
-            let bits = if at == 0 { 0.0 } else { lesser(other, word) };
-            (bits, 2 * at as u32 + u32::from(word < other))
-        };
-
-        let mut index = firsts[at];
-        while let Some(part) = parts.get(index as usize) {
-            let (bits, from) = depart(junctions(part.transition));
-            let arrival = &mut arrivals[part.end]
-                [usize::from(matches!(part.transition, Transition::Word | Transition::Next))];
-            arrival.offer(Arrival { bits: bits + part.bits, from, by: FILLERS as u32 + index });
-            index = nexts[index as usize];
+    /// The steps in order. Each one's cost includes its junction and its mangling.
+    pub fn matches(&self) -> Vec<Match> {
+        let mut path = Vec::with_capacity(8);
+        let (mut end, mut arrival) = (self.lattice.plain.len(), self.last);
+        while end > 0 {
+            let before = self.arrivals[arrival.from as usize];
+            let filler = |pattern| {
+                Match::new(arrival.from as usize / 2..end, 0.0, pattern, Transition::Fresh)
+            };
+            let step = match (arrival.by as usize).checked_sub(FILLERS) {
+                Some(index) => self.lattice.matches[index],
+                None if arrival.by == 0 => filler(Pattern::Predicted),
+                None => filler(Pattern::Random),
+            };
+            path.push(Match { bits: arrival.bits - before.bits, ..step });
+            (end, arrival) = (step.start, before);
         }
-
-        let scale = select_unpredictable(character.is_ascii_lowercase(), LETTER_SCALE, OTHER_SCALE);
-        let mut costs = alphabet_bits(character);
-        if let Some(Surprise { characters, end }) = surprise {
-            costs[0] = scale * (characters[at] + if at + 1 == plain.len() { *end } else { 0.0 });
-        }
-        let (opening, from) = depart(junctions(Transition::Fresh));
-        for ((bits, start), cost) in filler_bits.iter_mut().zip(&mut filler_from).zip(costs) {
-            *start = select_unpredictable(opening < *bits, from, *start);
-            *bits = lesser(*bits, opening) + cost;
-        }
-        let bits = filler_bits[..FILLERS].iter().copied().fold(NEVER, lesser);
-        let cheapest =
-            (0..LANES).fold(0_u8, |set, by| set | u8::from(filler_bits[by] == bits) << by);
-        let by = cheapest.trailing_zeros();
-        arrivals[at + 1][0].offer(Arrival { bits, from: filler_from[by as usize % LANES], by });
+        path.reverse();
+        path
     }
-
-    let mut path = Vec::with_capacity(8);
-    let [other, word] = arrivals[plain.len()];
-    let (mut end, mut arrival) = (plain.len(), if word.bits <= other.bits { word } else { other });
-    while end > 0 {
-        let start = arrival.from as usize / 2;
-        let before = arrivals[start][arrival.from as usize % 2];
-        let part = match (arrival.by as usize).checked_sub(FILLERS) {
-            Some(index) => parts[index],
-            None if arrival.by == 0 => {
-                Match::new(start..end, 0.0, Pattern::Predicted, Transition::Fresh)
-            }
-            None => Match::new(start..end, 0.0, Pattern::Random, Transition::Fresh),
-        };
-        path.push(Match { bits: arrival.bits - before.bits, ..part });
-        (end, arrival) = (start, before);
-    }
-    path.reverse();
-    path
 }

@@ -3,6 +3,7 @@
 //! [`Meter::estimate`](crate::Meter::estimate) does this when it is given
 //! [`Options::previous`](crate::Options::previous).
 
+mod fresh;
 mod model;
 mod reuse;
 #[cfg(test)]
@@ -22,13 +23,15 @@ const EDITS_A_PLACE: f64 = 191.0;
 /// The choice of a swap over another kind of change.
 const SWAP: f64 = 2.0;
 
+/// Gives the logarithm of the guesses that its second text takes after its first, which may be empty.
+type Rate<'a> = &'a dyn Fn(&[char], &[char]) -> f64;
+
 /// The logarithm of the new password's rank among the tweaks of the old, or infinity if it is none.
-/// `rate` gives the logarithm of the guesses that a text takes on its own.
 pub(crate) fn guesses_log10(
     model: Option<&TweakModel>,
     old: &str,
     new: &str,
-    rate: &dyn Fn(&str) -> f64,
+    rate: Rate<'_>,
 ) -> f64 {
     let [mut old, new] = [old, new].map(|text| nfc(text).collect::<Vec<char>>());
     if old == new {
@@ -43,7 +46,7 @@ pub(crate) fn guesses_log10(
 }
 
 /// All rules but the last take linear time, and so read passwords of any length whole.
-fn by_rules(old: &[char], new: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
+fn by_rules(old: &[char], new: &[char], rate: Rate<'_>) -> f64 {
     let [old_head, new_head] = [old, new].map(|text| &text[..text.len().min(MAX_LENGTH)]);
     let ranks = [
         few_edits(old, new),

@@ -35,6 +35,6 @@ impl TweakModel {
 
     /// The model's id.
     pub fn id(&self) -> ModelId {
-        ModelId::new(self.0.id())
+        ModelId::of([self.0.id()])
     }
 }

@@ -2,13 +2,15 @@
 //!
 //! This covers what a few edits cannot: a long shared stem, a swapped word, a new order, a change of
 //! case or leet throughout. The rank is the product of the choices made: where each piece starts and
-//! ends, how it is disguised, and the fresh text.
+//! ends, how it is mangled, and the fresh text.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use libm::log10;
+use mope_core::text::is_alphabetic;
 
+use super::Rate;
+use super::fresh::Fresh;
 use mope_core::fold;
 use mope_core::tweak::path::shared;
 
@@ -16,15 +18,12 @@ use mope_core::tweak::path::shared;
 const LONG_PIECE: usize = 4;
 /// A piece shorter than this counts only near where the one before it ended.
 const FREE_PIECE: usize = 3;
-/// The choice, at each joint, of whether fresh text goes there.
-const JOINT: f64 = 2.0;
-/// The choice of one disguise, such as capitals or `@` for `a`.
-const DISGUISE: f64 = 4.0;
+/// The choice, at each junction, of whether fresh text goes there.
+pub(super) const JUNCTION: f64 = 2.0;
+/// The choice of one mangling rule, such as capitals or `@` for `a`.
+pub(super) const MANGLING: f64 = 4.0;
 
-/// Dropped text that is longer than a month's name says nothing of what takes its place.
-const LONGEST_FORERUNNER: usize = 10;
-
-/// A stretch of the new password that the old one has too, but for its disguise.
+/// A stretch of the new password that the old one has too, but for its mangling.
 #[derive(Clone, Copy, PartialEq)]
 struct Piece {
     old: usize,
@@ -33,19 +32,20 @@ struct Piece {
 }
 
 /// The logarithm of the rank, if the passwords share a long piece.
-pub(super) fn rank(old: &[char], new: &[char], rate: &dyn Fn(&str) -> f64) -> Option<f64> {
+pub(super) fn rank(old: &[char], new: &[char], rate: Rate<'_>) -> Option<f64> {
     let all = pieces(&skeleton(old), &skeleton(new));
     let long: Vec<_> = all.iter().copied().filter(|piece| piece.length >= LONG_PIECE).collect();
     if long.is_empty() {
         return None;
     }
     // A chance match can split a fresh word, as the `uary` of `January` does `February`, which makes
-    // it look dear. So the pieces are also tried without the short ones, and cut to whole segments.
+    // it look costly. So the pieces are also tried without the short ones, and cut to whole segments.
     let whole = all.iter().filter_map(|piece| piece.whole_segments(new)).collect();
     let mut readings = vec![long, all, whole];
     readings.retain(|pieces| !pieces.is_empty());
     readings.dedup();
-    readings.iter().map(|pieces| assemble(old, new, pieces, rate)).reduce(f64::min)
+    let mut fresh = Fresh::new(rate);
+    readings.iter().map(|pieces| assemble(old, new, pieces, &mut fresh)).reduce(f64::min)
 }
 
 fn skeleton(text: &[char]) -> Vec<char> {
@@ -92,15 +92,15 @@ impl Piece {
     }
 
     fn whole_segments(self, new: &[char]) -> Option<Self> {
-        let mut seams = (self.new..=self.in_new().end).filter(|&at| is_seam(new, at));
-        let (start, end) = (seams.next()?, seams.next_back()?);
+        let mut boundaries = (self.new..=self.in_new().end).filter(|&at| is_boundary(new, at));
+        let (start, end) = (boundaries.next()?, boundaries.next_back()?);
         Some(Self { old: self.old + start - self.new, new: start, length: end - start })
     }
 }
 
 /// Whether a word, a number or a run of symbols starts or ends at this place.
-fn is_seam(text: &[char], at: usize) -> bool {
-    let class = |c: char| (c.is_alphabetic(), c.is_numeric());
+fn is_boundary(text: &[char], at: usize) -> bool {
+    let class = |c: char| if is_alphabetic(c) { None } else { Some(c.is_numeric()) };
     match (at.checked_sub(1).map(|before| text[before]), text.get(at)) {
         (Some(a), Some(&b)) => class(a) != class(b) || a.is_lowercase() && b.is_uppercase(),
         _ => true,
@@ -108,99 +108,81 @@ fn is_seam(text: &[char], at: usize) -> bool {
 }
 
 /// The logarithm of the choices that build the new password from these pieces.
-fn assemble(old: &[char], new: &[char], pieces: &[Piece], rate: &dyn Fn(&str) -> f64) -> f64 {
-    let seams: Vec<_> = (0..=old.len()).filter(|&at| is_seam(old, at)).collect();
-    // Places are tried outwards from one that is known, both one by one and seam by seam.
+fn assemble(old: &[char], new: &[char], pieces: &[Piece], fresh: &mut Fresh<'_>) -> f64 {
+    let boundaries: Vec<_> = (0..=old.len()).filter(|&at| is_boundary(old, at)).collect();
+    // Places are tried outwards from one that is known, both one by one and boundary by boundary.
     let from = |known: usize, at: usize| {
-        let by_seams = seams.binary_search(&at).map_or(usize::MAX, |seam| {
-            (1 + 2 * seam.abs_diff(seams.partition_point(|&other| other < known))).min(seams.len())
+        let by_boundaries = boundaries.binary_search(&at).map_or(usize::MAX, |boundary| {
+            (1 + 2 * boundary.abs_diff(boundaries.partition_point(|&other| other < known)))
+                .min(boundaries.len())
         });
-        by_seams.min(1 + 2 * known.abs_diff(at))
+        by_boundaries.min(1 + 2 * known.abs_diff(at))
     };
     let cut = |at: usize| from(0, at).min(from(old.len(), at));
-    let (mut total, mut read, mut written) = (disguises(old, new, pieces), 0, 0);
-    let mut habits = Vec::new();
+    let (mut total, mut read, mut written) = (mangling_log10(old, new, pieces), 0, 0);
+    let mut paid_swaps = Vec::new();
     for piece in pieces {
-        let joint = (old.get(read..piece.old), &new[written..piece.new]);
-        total += log10(JOINT);
-        // The same swap again, such as `-` for every space, is a habit that is already paid for.
-        if joint.0.is_none_or(|dropped| dropped.is_empty() && !is_seam(old, read))
-            || !habits.contains(&joint)
+        let junction = (old.get(read..piece.old), &new[written..piece.new]);
+        total += log10(JUNCTION);
+        // The same swap again, such as `-` for every space, is a rule that is already paid for.
+        if junction.0.is_none_or(|dropped| dropped.is_empty() && !is_boundary(old, read))
+            || !paid_swaps.contains(&junction)
         {
             total += log10((cut(read) * cut(piece.old).min(from(read, piece.old))) as f64);
-            total += swap(joint.0.unwrap_or_default(), joint.1, rate);
-            habits.push(joint);
+            total += swap(junction.0.unwrap_or_default(), junction.1, fresh);
+            paid_swaps.push(junction);
         }
         (read, written) = (piece.in_old().end, piece.in_new().end);
     }
-    total + log10(cut(read) as f64) + swap(&old[read..], &new[written..], rate)
+    total + log10(cut(read) as f64) + swap(&old[read..], &new[written..], fresh)
 }
 
 fn segments(text: &[char]) -> Vec<&[char]> {
-    text.chunk_by(|&a, &b| !is_seam(&[a, b], 1)).collect()
+    text.chunk_by(|&a, &b| !is_boundary(&[a, b], 1)).collect()
 }
 
 /// Putting text in the place of what was dropped: at once, or a segment for a segment.
-fn swap(dropped: &[char], text: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
-    let (at_once, was, is) = (fresh(dropped, text, rate), segments(dropped), segments(text));
+fn swap(dropped: &[char], text: &[char], fresh: &mut Fresh<'_>) -> f64 {
+    let (at_once, was, is) = (fresh.log10(dropped, text), segments(dropped), segments(text));
     if was.len() != is.len() || is.len() < 2 {
         return at_once;
     }
     let each = |(was, is): (&[char], &[char])| {
-        log10(JOINT) + if was == is { 0.0 } else { fresh(was, is, rate) }
+        log10(JUNCTION) + if was == is { 0.0 } else { fresh.log10(was, is) }
     };
     at_once.min(was.into_iter().zip(is).map(each).sum())
 }
 
-/// Text that the old password does not supply.
-fn fresh(dropped: &[char], text: &[char], rate: &dyn Fn(&str) -> f64) -> f64 {
-    if text.is_empty() {
-        return 0.0;
-    }
-    let choices = |character: &char| match character {
-        '0'..='9' => 10.0,
-        'a'..='z' => 26.0,
-        _ => 60.0,
-    };
-    let one_by_one: f64 = text.iter().map(choices).map(log10).sum();
-    let alone = one_by_one.min(rate(&String::from_iter(text)));
-    if dropped.iter().rev().eq(text) {
-        alone.min(log10(DISGUISE))
-    } else if let Some(counted) = super::counter(dropped, text).filter(|&counted| counted < alone) {
-        counted
-    } else if (1..=LONGEST_FORERUNNER).contains(&dropped.len()) {
-        // What follows on from the dropped text, as `Spring` does from `Winter`, adds little to it.
-        let [before, both] =
-            [&[][..], text].map(|it| rate(&String::from_iter(dropped.iter().chain(it))));
-        alone.min((both - before).max(log10(JOINT)))
-    } else {
-        alone
-    }
-}
-
-/// Each disguise is chosen once, and then the characters that wear it among those that could.
-fn disguises(old: &[char], new: &[char], pieces: &[Piece]) -> f64 {
+/// Each mangling rule is chosen once, and then the characters that it changed among those that it could.
+fn mangling_log10(old: &[char], new: &[char], pieces: &[Piece]) -> f64 {
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
-    enum Disguise {
+    enum Mangling {
         Case { was_lower: bool, initial: bool },
-        StandIn(char),
+        Substitution(char),
     }
-    let mut counts = BTreeMap::<Disguise, (u32, u32)>::new();
+    // Sorted by rule. A `BTreeMap` would add kilobytes to what a browser downloads.
+    let mut counts = Vec::<(Mangling, (u32, u32))>::new();
     for piece in pieces {
         for (at, &is) in piece.in_old().zip(&new[piece.in_new()]) {
             let was = old[at];
             let swapped = !was.to_lowercase().eq(is.to_lowercase());
-            let case = Disguise::Case { was_lower: was.is_lowercase(), initial: is_seam(old, at) };
-            let case = (was.is_alphabetic() && !swapped).then_some((case, was != is));
-            for (disguise, worn) in case.into_iter().chain([(Disguise::StandIn(was), swapped)]) {
-                let (could, did) = counts.entry(disguise).or_default();
-                (*could, *did) = (*could + 1, *did + u32::from(worn));
+            let case =
+                Mangling::Case { was_lower: was.is_lowercase(), initial: is_boundary(old, at) };
+            let case = (is_alphabetic(was) && !swapped).then_some((case, was != is));
+            for (rule, applied) in case.into_iter().chain([(Mangling::Substitution(was), swapped)])
+            {
+                let place = counts.partition_point(|(other, _)| *other < rule);
+                if counts.get(place).is_none_or(|(other, _)| *other != rule) {
+                    counts.insert(place, (rule, (0, 0)));
+                }
+                let (could, did) = &mut counts[place].1;
+                (*could, *did) = (*could + 1, *did + u32::from(applied));
             }
         }
     }
     let subsets = |(could, did): (u32, u32)| {
         let factor = |taken: u32| log10(f64::from(could - taken) / f64::from(taken + 1));
-        log10(DISGUISE) + (0..did.min(could - did)).map(factor).sum::<f64>()
+        log10(MANGLING) + (0..did.min(could - did)).map(factor).sum::<f64>()
     };
-    counts.into_values().filter(|&(_, did)| did > 0).map(subsets).sum()
+    counts.into_iter().map(|(_, count)| count).filter(|&(_, did)| did > 0).map(subsets).sum()
 }

@@ -19,9 +19,9 @@ fn distance(old: &[u8], new: &[u8]) -> usize {
 
 /// The rules alone, with fresh text at a random lower-case letter's worth a character, or a word's.
 fn by_rules(old: &str, new: &str) -> f64 {
-    let rate = |text: &str| match text {
+    let rate = |_: &[char], text: &[char]| match &*String::from_iter(text) {
         "February" | "Badger" => 3.0,
-        _ => 1.4 * text.chars().count() as f64,
+        _ => 1.4 * text.len() as f64,
     };
     super::guesses_log10(None, old, new, &rate)
 }

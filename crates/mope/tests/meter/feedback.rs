@@ -16,6 +16,9 @@ fn the_warning_names_the_main_weakness() {
         ("2041-03-09", Warning::Dates),
         ("Thistlewood7", Warning::UserInputs),
         ("x7q", Warning::Short),
+        ("k#9Zq!", Warning::Short),
+        ("to be or not to be", Warning::Phrase),
+        ("Giraffes2027!", Warning::CommonWords),
     ] {
         let feedback = rate(password, &["Ingrith Thistlewood"]).feedback;
         assert_eq!(feedback.warning, Some(warning), "{password}");
@@ -37,9 +40,26 @@ fn suggestions_name_only_what_is_there() {
 }
 
 #[test]
+fn advice_blames_no_chance_match() {
+    let feedback = rate("comet77", &["ada@example.com"]).feedback;
+    assert!(
+        feedback.warning != Some(Warning::UserInputs)
+            && !feedback.suggestions.contains(&Suggestion::AvoidUserInputs)
+    );
+    let warning = rate("Sommer2027!", &[]).feedback.warning;
+    assert!(matches!(warning, Some(Warning::CommonWords | Warning::SimilarToCommon)));
+    for password in ["Tiger5", "walrus3", "Orchid5", "velvet0"] {
+        assert!(
+            !rate(password, &[]).feedback.suggestions.contains(&Suggestion::Leet),
+            "{password}"
+        );
+    }
+}
+
+#[test]
 fn spans_point_into_the_password_as_it_was_given() {
-    let explanation = rate("dra\u{308}gon-2041", &[]).explanation.unwrap();
+    let explanation = rate("wa\u{308}lrus-2041", &[]).explanation.unwrap();
     let spans: Vec<_> =
         explanation.spans.iter().map(|span| (span.start, span.end, span.pattern.name())).collect();
-    assert_eq!(spans, [(0, 7, "common"), (7, 8, "separator"), (8, 12, "year")]);
+    assert_eq!(spans, [(0, 7, "word"), (7, 8, "separator"), (8, 12, "year")]);
 }

@@ -1,21 +1,12 @@
-//! The shared vectors' ratings are fixed in `golden.tsv`, so that none changes unnoticed. After a
+//! The shared vectors' ratings by `core` and by `all` are fixed in `golden.tsv`, so that none changes unnoticed. After a
 //! change that is meant, write the file again with `UPDATE_GOLDEN=1 cargo test -p mope golden`, and
 //! read its diff.
 
-use mope::{Meter, Options, Policy, Standard};
-use serde::Deserialize;
+use mope::{Meter, Options, Policy};
+
+use crate::{Vector, core, vectors};
 
 const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/meter/golden.tsv");
-
-#[derive(Deserialize, Default)]
-#[serde(default)]
-struct Vector {
-    password: String,
-    user_inputs: Vec<String>,
-    previous: Option<String>,
-    policy: Option<Standard>,
-    min_score: Option<u8>,
-}
 
 /// The guess number, the score, and the codes of the warning and the refusals.
 fn rating(meter: &Meter, vector: &Vector) -> String {
@@ -34,8 +25,9 @@ fn rating(meter: &Meter, vector: &Vector) -> String {
 
 #[test]
 fn the_vectors_keep_their_golden_ratings() {
-    let vectors = include_str!("vectors.jsonl").lines().map(|line| serde_json::from_str(line));
-    let rows: Vec<_> = vectors.map(|vector| rating(Meter::builtin(), &vector.unwrap())).collect();
+    let row =
+        |vector: &Vector| [core(), Meter::builtin()].map(|meter| rating(meter, vector)).join("\t");
+    let rows: Vec<_> = vectors().iter().map(row).collect();
     if std::env::var_os("UPDATE_GOLDEN").is_some() {
         std::fs::write(GOLDEN, rows.join("\n") + "\n").unwrap();
     }

@@ -3,10 +3,44 @@
 mod feedback;
 mod files;
 mod golden;
+mod monotonic;
+mod packs;
 mod policy;
 mod properties;
+mod released;
 
-use mope::{Estimate, Meter, Options};
+use std::sync::LazyLock;
+
+use mope::{Estimate, Meter, Options, Standard};
+use proptest::prelude::*;
+use serde::Deserialize;
+
+/// The built-in meter of the first release. Never regenerate it.
+const FORMAT_1: &[u8] = include_bytes!("format-1/builtin.mope");
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Vector {
+    password: String,
+    user_inputs: Vec<String>,
+    previous: Option<String>,
+    policy: Option<Standard>,
+    min_score: Option<u8>,
+}
+
+fn vectors() -> Vec<Vector> {
+    include_str!("vectors.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn core() -> &'static Meter {
+    static CORE: LazyLock<Meter> = LazyLock::new(|| Meter::named("core").unwrap());
+    &CORE
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = prop::test_runner::RngSeed::Fixed(3);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
 
 fn rate(password: &str, user_inputs: &[&str]) -> Estimate {
     Meter::builtin()
@@ -15,16 +49,24 @@ fn rate(password: &str, user_inputs: &[&str]) -> Estimate {
 
 #[test]
 fn every_kind_of_case_scores_within_its_bounds() {
-    let (mut bounds, mut misses) = (0..=4, Vec::new());
+    let (mut bounds, mut meters, mut misses) = (0..=4, Vec::new(), Vec::new());
     for line in include_str!("cases.txt").lines() {
         if let Some((_, range)) = line.strip_prefix('[').and_then(|line| line.split_once("] ")) {
+            let (range, only_all) =
+                range.strip_suffix(" all").map_or((range, false), |it| (it, true));
+            meters = if only_all { vec![Meter::builtin()] } else { vec![Meter::builtin(), core()] };
             let (low, high) = range.split_once('-').unwrap();
             bounds = low.parse().unwrap()..=high.parse().unwrap();
         } else if !line.is_empty() && !line.starts_with("# ") {
             let fields: Vec<_> = line.split('\t').collect();
-            let estimate = rate(fields[0], &fields[1..]);
-            if !bounds.contains(&estimate.score) {
-                misses.push(format!("{line}: 10^{}", estimate.guesses_log10));
+            let options = Options { user_inputs: &fields[1..], ..Options::default() };
+            for estimate in meters.iter().map(|meter| meter.estimate(fields[0], &options)) {
+                if !bounds.contains(&estimate.score) {
+                    misses.push(format!(
+                        "{line}: 10^{} by {}",
+                        estimate.guesses_log10, estimate.model
+                    ));
+                }
             }
         }
     }
@@ -37,6 +79,21 @@ fn an_application_adds_its_own_words() {
     for password in ["Vr3llix2031", "vrellixcloud!", "cloud.vrellix", "zolwik-vrellix"] {
         assert!(meter.estimate(password, &Options::default()).score <= 1, "{password}");
         assert!(mope::estimate(password).score >= 3, "{password}");
+    }
+}
+
+#[test]
+fn deleting_a_character_gains_little() {
+    for whole in [
+        "purple elephant",
+        "GiraffeUmbrella",
+        "walrus-kitchen",
+        "basketball1987",
+        "tigerqwertyuiop",
+    ] {
+        let [cut, whole_log10] =
+            [&whole[..whole.len() - 1], whole].map(|it| core().guesses_log10(it));
+        assert!(cut <= whole_log10 + 0.31, "{whole}: {cut} against {whole_log10}");
     }
 }
 

@@ -18,6 +18,8 @@ fn nist_gives_every_reason_and_has_no_composition_rules() {
         ("password", &[TooShort, Common], &[Common]),
         ("passwordpassword", &[Common], &[Common]),
         ("thistlewood.ingrith2031", &[UserInputs], &[UserInputs]),
+        ("Incomprehensibilities", &[Common], &[Common]),
+        ("Gone-With-The-Wind", &[Common], &[Common]),
         // Only the whole password is compared.
         ("password ingrith vR8#kd2!Xq", &[], &[]),
         // Fifteen code points, but fourteen after NFC.
@@ -26,6 +28,14 @@ fn nist_gives_every_reason_and_has_no_composition_rules() {
         assert_eq!(refusals(password, Some(Standard::Nist), None), alone, "{password}");
         assert_eq!(refusals(password, Some(Standard::NistMfa), None), with_second_factor);
     }
+}
+
+#[test]
+fn a_least_length_counts_code_points() {
+    let options = Options { min_length: Some(11), ..Options::default() };
+    let verdict = |password| Meter::builtin().estimate(password, &options).verdict.unwrap();
+    assert_eq!(verdict("e\u{301}vR8#kd2!X").refusals, [Refusal::MinLength]);
+    assert!(verdict("😀vR8#kd2!Xq").accepted);
 }
 
 #[test]

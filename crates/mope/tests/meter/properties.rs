@@ -1,13 +1,13 @@
-use mope::{MAX_LENGTH, Meter};
+use mope::{MAX_LENGTH, Meter, Options, Policy, Refusal, Standard, Warning};
 use proptest::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::rate;
+use crate::{rate, seeded};
 
 /// Texts made of pieces that set every matcher and view going.
 fn text() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
-        "pass|Word|one|two|qwer|1qaz|abc|1987|14\\.07\\.|ß|жъь|ﬁ|한|😀",
+        "pass|Word|\\[|\\]|www\\.|@gmail\\.com|\\|-\\||7月|1989年|juli|I'm|one|two|qwer|1qaz|abc|1987|14\\.07\\.|ß|жъь|ﬁ|한|😀",
         "[ ._1!aA-]{1,4}",
         "[\u{301}\u{200d}\u{fe0f}\0\n]",
         "[ -~]{1,6}",
@@ -37,11 +37,6 @@ fn check(password: &str, details: &[String]) -> Result<(), TestCaseError> {
     Ok(())
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = prop::test_runner::RngSeed::Fixed(3);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
     #![proptest_config(seeded(2000))]
 
@@ -63,13 +58,33 @@ proptest! {
     }
 
     #[test]
-    fn generated_passwords_get_their_due(password in "[!-~]{16}") {
-        prop_assert!(mope::estimate(&password).guesses_log10 >= 18.0);
+    fn a_short_password_scores_at_most_2(password in "[!-~à-ÿ😀-😏]{1,7}") {
+        let estimate = mope::estimate(&password);
+        prop_assert!(estimate.score <= 2 && Meter::builtin().rate(&password).score == estimate.score);
+        prop_assert!(estimate.guesses_log10 < 8.0 || estimate.feedback.warning == Some(Warning::Short));
+    }
+
+    #[test]
+    fn every_refusal_comes_with_advice(password in text(), detail in text(), min_score in 0..=4_u8) {
+        let policy = Policy { standard: Some(Standard::Nist), min_score: Some(min_score) };
+        let options = Options { user_inputs: &[&detail], policy, min_length: Some(20), ..Options::default() };
+        let mut estimate = Meter::builtin().estimate(&password, &options);
+        prop_assert!(estimate.accepted() || !estimate.feedback.suggestions.is_empty());
+        estimate.refuse(Refusal::Breached);
+        prop_assert!(!estimate.feedback.suggestions.is_empty());
     }
 }
 
 proptest! {
     #![proptest_config(seeded(12))]
+
+    #[test]
+    fn generated_passwords_get_their_due(passwords in prop::collection::vec("[!-~]{16}", 200)) {
+        let ratings = Vec::from_iter(passwords.iter().map(|it| mope::Meter::builtin().rate(it)));
+        prop_assert!(ratings.iter().all(|rating| rating.score == 4));
+        // A false match in a table of fingerprints lowers a few.
+        prop_assert!(ratings.iter().filter(|rating| rating.guesses_log10 < 18.0).count() <= 2);
+    }
 
     #[test]
     fn so_does_text_past_every_limit(unit in text(), detail in text()) {

@@ -13,13 +13,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mope::{MAX_USER_INPUT_LENGTH, MAX_USER_INPUTS, Options, Policy, Standard};
 use mope_lab::model::{self, Scorer};
 
+use crate::meter::MeterArgs;
 use crate::prompt;
 use crate::screen::ScreenArgs;
 
 /// Rate one password, typed at a prompt or given on standard input
 ///
-/// Exits 0 when it accepts the password, which it always does without --min-score, --policy,
-/// --breached or --blocklist, 1 when it refuses it, and 2 on an error.
+/// Exits 0 when it accepts the password, which it always does without --min-score, --min-length,
+/// --policy, --breached or --blocklist, 1 when it refuses it, and 2 on an error.
 #[derive(clap::Args)]
 pub struct Args {
     /// Print one JSON object
@@ -40,12 +41,14 @@ pub struct Args {
     /// Refuse a password that scores less, from 0 to 4
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=4))]
     min_score: Option<u8>,
+    /// Refuse a password of fewer characters
+    #[arg(long, value_name = "N")]
+    min_length: Option<usize>,
     /// Apply NIST SP 800-63B-4, for a password alone or with a second factor
     #[arg(long, value_parser = standards())]
     policy: Option<Standard>,
-    /// A meter file, or any offline model for its own guess number [default: the built-in meter]
-    #[arg(long, value_name = "M")]
-    model: Option<PathBuf>,
+    #[command(flatten)]
+    meter: MeterArgs,
     #[command(flatten)]
     screen: ScreenArgs,
     #[command(flatten)]
@@ -58,6 +61,7 @@ impl Args {
             || self.previous
             || !self.user_input.is_empty()
             || self.min_score.is_some()
+            || self.min_length.is_some()
             || self.policy.is_some()
             || self.screen != ScreenArgs::default()
     }
@@ -78,7 +82,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let samba_names = samba::account_names();
     let user_inputs: Vec<_> = samba_names.iter().map(String::as_str).chain(user_inputs).collect();
-    let mut meter = match model::scorer(args.model.as_deref(), &mope_nn::Cpu)? {
+    let mut meter = match args.meter.scorer()? {
         Scorer::Meter(meter) => meter,
         Scorer::Offline(model, id) => {
             ensure!(
@@ -105,6 +109,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         user_inputs: &user_inputs,
         previous: previous.as_deref(),
         explain: args.explain,
+        min_length: args.min_length,
         policy: Policy { standard: args.policy, min_score: args.min_score },
     };
     let estimate = screen.estimate(&password, &options)?;

@@ -63,15 +63,23 @@ struct Ratings {
     scores: Option<Vec<u8>>,
 }
 
-/// Judges the meters in these files, or else the built-in one, beside those in the reference file.
-pub fn evaluate(path: &Path, input: &Input, models: &[PathBuf]) -> Result<Report, FileError> {
+/// Judges named meters and those in these files, or else the built-in one, beside those in the
+/// reference file.
+pub fn evaluate(
+    path: &Path,
+    input: &Input,
+    named: &[(String, Meter)],
+    models: &[PathBuf],
+) -> Result<Report, FileError> {
     let reference = file::read(path, input)?;
-    let mut ours = Vec::new();
-    if models.is_empty() {
+    let built_in =
+        |(name, meter): &(String, Meter)| rate(name.clone(), meter, &reference.passwords);
+    let mut ours: Vec<_> = named.iter().map(built_in).collect();
+    if ours.is_empty() && models.is_empty() {
         ours.push(rate(BUILTIN_METER.to_owned(), Meter::builtin(), &reference.passwords));
     }
     for model in models {
-        let meter = model::open(model, &mope_nn::Cpu)?.into_meter()?;
+        let meter = model::meter(None, Some(model), &[])?;
         ours.push(rate(label(model, models.iter()), &meter, &reference.passwords));
     }
     let class_size = |class| Some(reference.members(class)?.count());
