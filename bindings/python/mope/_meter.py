@@ -4,12 +4,32 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 from . import _native
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+File = str | os.PathLike[str] | bytes
+"""A file's path or its bytes."""
+
+_Arguments = tuple[bytes | None, Iterable[str], Iterable[str | bytes], Iterable[str]]
+
+
+def _read(file: File) -> bytes:
+    return file if isinstance(file, bytes) else Path(file).read_bytes()
+
+
+def _is_name(pack: File) -> TypeGuard[str]:
+    """Whether it names a built-in pack. No such name has a dot or a slash."""
+    return isinstance(pack, str) and not any(mark in pack for mark in "./\\")
+
+
+def _keep(words: Iterable[str]) -> Iterable[str]:
+    """The words in a form that can be read twice. One string is left for the meter to refuse."""
+    return words if isinstance(words, str) else tuple(words)
 
 
 class Batch(NamedTuple):
@@ -22,24 +42,34 @@ class Batch(NamedTuple):
 class Meter(_native.Meter):
     """A strength meter, which threads can share.
 
-    `model` is a meter file's path or bytes, and defaults to the built-in model. `words` are an
-    application's own, likeliest first: its name, its products, another language.
+    `packs` lists built-in packs by name (`all`, which is the default, `core`, or a language such as
+    `de`), and pack files to add. `model` is a meter file: a saved meter stands alone, and one from
+    `mope distill` adds to the built-in packs. A file is a path or bytes.
+
+    `words` are context words, such as a site's name and products, for which a policy may refuse a
+    password. A `dictionary` only sets a price. Both have the likeliest word first.
     """
 
-    _arguments: tuple[bytes | None, Iterable[str]]
+    _arguments: _Arguments
 
     def __new__(
-        cls, model: str | os.PathLike[str] | bytes | None = None, words: Iterable[str] = ()
+        cls,
+        model: File | None = None,
+        words: Iterable[str] = (),
+        packs: Iterable[File] = (),
+        dictionary: Iterable[str] = (),
     ) -> Self:
-        if model is not None and not isinstance(model, bytes):
-            with open(os.fspath(model), "rb") as file:
-                model = file.read()
-        words = words if isinstance(words, str) else tuple(words)
-        meter = super().__new__(cls, model, words)
-        meter._arguments = (model, words)
+        if isinstance(packs, str | bytes):
+            raise TypeError("packs must be a list of names and files")
+        packs, words, dictionary = list(packs), _keep(words), _keep(dictionary)
+        names = [pack for pack in packs if _is_name(pack)]
+        files = [_read(pack) for pack in packs if not _is_name(pack)]
+        model = None if model is None else _read(model)
+        meter = super().__new__(cls, model, words, names, files, dictionary)
+        meter._arguments = (model, words, (*names, *files), dictionary)
         return meter
 
-    def __reduce__(self) -> tuple[type[Self], tuple[bytes | None, Iterable[str]]]:
+    def __reduce__(self) -> tuple[type[Self], _Arguments]:
         return type(self), self._arguments
 
     def estimate_batch(self, passwords: Any, *, threads: int | None = None) -> Batch:

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from typing_extensions import Self
@@ -8,10 +8,17 @@ from ._types import Estimate, Policy
 __version__: str
 
 class Meter:
-    def __new__(cls, model: bytes | None, words: Iterable[str]) -> Self: ...
+    def __new__(
+        cls,
+        model: bytes | None,
+        words: Iterable[str],
+        names: Sequence[str],
+        files: Sequence[bytes],
+        dictionary: Iterable[str],
+    ) -> Self: ...
     @property
     def id(self) -> str:
-        """The model's id. Scores can change when it does."""
+        """The id of its packs together. Scores can change when it does."""
 
     def estimate(
         self,
@@ -21,12 +28,13 @@ class Meter:
         previous: str | None = None,
         policy: Policy | None = None,
         min_score: int | None = None,
+        min_length: int | None = None,
         explain: bool = False,
     ) -> Estimate:
         """Rates a password.
 
         `user_inputs` are account details that an attacker knows, and `previous` is the password
-        that this one replaces. `policy` or `min_score` adds a `verdict`.
+        that this one replaces. `policy`, `min_score` or `min_length` adds a `verdict`.
         """
 
     def zxcvbn(

@@ -50,7 +50,7 @@ class _OnRequest(TypedDict, total=False):
 
 
 class Estimate(_OnRequest):
-    """A password's rating. `verdict` comes with a policy or a least score."""
+    """A password's rating. `verdict` comes with a policy, a least score or a least length."""
 
     guesses_log10: float
     score: int

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Mutex;
 use std::thread;
 
-use mope::Meter;
+use mope::{Meter, Rating};
 use pyo3::prelude::*;
 
 /// A thread takes this many passwords at a time: milliseconds of work, which repays starting it.
@@ -29,22 +29,28 @@ pub fn rate(
         _ => threads.min(passwords.len().div_ceil(CHUNK)),
     };
     let block = threads * CHUNK * CHUNKS_BETWEEN_SIGNALS;
-    let mut ratings = vec![0.0; passwords.len()];
+    let mut ratings = vec![(0.0, 0); passwords.len()];
     for (passwords, ratings) in passwords.chunks(block).zip(ratings.chunks_mut(block)) {
         py.detach(|| rate_block(meter, passwords, ratings, threads));
         py.check_signals()?;
     }
-    let scores = ratings.iter().map(|&guesses_log10| mope::score(guesses_log10)).collect();
-    Ok((ratings.into_iter().flat_map(f64::to_ne_bytes).collect(), scores))
+    let guesses = ratings.iter().flat_map(|(guesses_log10, _)| guesses_log10.to_ne_bytes());
+    Ok((guesses.collect(), ratings.iter().map(|&(_, score)| score).collect()))
 }
 
-fn rate_block(meter: &Meter, passwords: &[Cow<'_, str>], ratings: &mut [f64], threads: usize) {
+fn rate_block(
+    meter: &Meter,
+    passwords: &[Cow<'_, str>],
+    ratings: &mut [(f64, u8)],
+    threads: usize,
+) {
     let chunks = Mutex::new(passwords.chunks(CHUNK).zip(ratings.chunks_mut(CHUNK)));
     let next = || chunks.lock().ok()?.next();
     let work = || {
         while let Some((passwords, ratings)) = next() {
             for (password, rating) in passwords.iter().zip(ratings) {
-                *rating = meter.guesses_log10(password);
+                let Rating { guesses_log10, score, .. } = meter.rate(password);
+                *rating = (guesses_log10, score);
             }
         }
     };

@@ -7,10 +7,11 @@ use std::time::Instant;
 
 use mope::zxcvbn::{self, Indices};
 use mope::{Policy, Standard};
-use mope_request::{Error, Request, replace_surrogates};
+use mope_request::{Error, MeterOptions, Request, replace_surrogates};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyInt, PyString};
 use pythonize::pythonize;
 
@@ -20,23 +21,35 @@ struct Meter(mope::Meter);
 #[pymethods]
 impl Meter {
     #[new]
-    fn new(model: Option<&[u8]>, words: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let meter = match model {
-            Some(bytes) => mope::Meter::from_bytes(bytes).map_err(value_error)?,
-            None => mope::Meter::builtin().clone(),
-        };
+    fn new(
+        model: Option<&[u8]>,
+        words: &Bound<'_, PyAny>,
+        names: Vec<PyBackedStr>,
+        files: Vec<PyBackedBytes>,
+        dictionary: &Bound<'_, PyAny>,
+    ) -> PyResult<Self> {
         let words = strings(words, "words must be a list of strings")?;
-        Ok(Self(if words.is_empty() { meter } else { meter.with_words(texts(&words)?) }))
+        let dictionary = strings(dictionary, "dictionary must be a list of strings")?;
+        let (words, dictionary) = (texts(&words)?, texts(&dictionary)?);
+        let options = MeterOptions {
+            names: names.iter().map(AsRef::as_ref).collect(),
+            model,
+            files: files.iter().map(AsRef::as_ref).collect(),
+            dictionary: dictionary.iter().map(AsRef::as_ref).collect(),
+            words: words.iter().map(AsRef::as_ref).collect(),
+        };
+        options.open().map(Self).map_err(value_error)
     }
 
-    /// The model's id. Scores can change when it does.
+    /// The id of its packs together. Scores can change when it does.
     #[getter]
     fn id(&self) -> String {
         self.0.id().to_string()
     }
 
     /// Rates a password, and returns the object of `mope check --json` as a dict.
-    #[pyo3(signature = (password, user_inputs=None, *, previous=None, policy=None, min_score=None, explain=false))]
+    #[pyo3(signature = (password, user_inputs=None, *, previous=None, policy=None, min_score=None, min_length=None, explain=false))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
     fn estimate<'py>(
         &self,
         password: &Bound<'py, PyString>,
@@ -44,6 +57,7 @@ impl Meter {
         previous: Option<&Bound<'py, PyString>>,
         policy: Option<&str>,
         min_score: Option<&Bound<'py, PyInt>>,
+        min_length: Option<&Bound<'py, PyInt>>,
         explain: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
         let user_inputs = match user_inputs {
@@ -52,6 +66,7 @@ impl Meter {
         };
         let standard = policy.map(str::parse::<Standard>).transpose();
         let min_score = min_score.map(|score| score.extract::<u8>()).transpose();
+        let min_length = min_length.map(|length| length.extract::<usize>()).transpose();
         let request = Request {
             password: text(password)?,
             user_inputs: texts(&user_inputs)?,
@@ -60,6 +75,7 @@ impl Meter {
                 standard: standard.map_err(|_| value_error(Error::Policy))?,
                 min_score: min_score.map_err(|_| value_error(Error::MinScore))?,
             },
+            min_length: min_length.map_err(|_| value_error(Error::MinLength))?,
             explain,
         };
         Ok(pythonize(password.py(), &request.estimate(&self.0).map_err(value_error)?)?)

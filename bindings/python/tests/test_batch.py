@@ -41,6 +41,11 @@ def test_an_arrow_column_agrees_with_single_calls(passwords, column):
         assert tuple(array.to_pylist() for array in result) == one_by_one(rows)
 
 
+def test_a_short_password_is_held_to_score_2_whatever_its_guess_number():
+    [guesses_log10], [score] = mope.estimate_batch(["x7Kp2#Q"])
+    assert guesses_log10 > 8 and score == 2
+
+
 def test_nothing_gives_nothing():
     assert mope.estimate_batch([]) == ([], [])
     assert len(mope.estimate_batch(pa.chunked_array([], pa.string())).score) == 0

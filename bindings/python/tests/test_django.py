@@ -26,7 +26,7 @@ def test_weak_passwords_are_refused_with_advice():
     refusal, *advice = codes("letmein1")
     assert refusal == "lowScore" and advice
     assert codes("t7$Kq!9zV#e2Lw") == []
-    assert codes("t7$Kq!9zV#e2Lw", policy="nist") == ["tooShort"]
+    assert codes("t7$Kq!9zV#e2Lw", policy="nist")[0] == "tooShort"
     assert password_validation.password_validators_help_texts(validators())
 
 
@@ -38,7 +38,27 @@ def test_the_users_details_and_the_sites_words_count():
     assert "userInputs" in codes(password, User(last_name="Quillfeather"), words=["Zorblax"])
 
 
-@pytest.mark.parametrize("options", [{"min_score": 5}, {"policy": "x"}, {"model": "missing.mope"}])
+def test_a_least_length_is_enforced_and_announced():
+    assert codes("t7$Kq!9zV#e2Lw", min_length=15)[0] == "minLength"
+    [help_text] = password_validation.password_validators_help_texts(validators(min_length=15))
+    assert "15" in help_text
+
+
+def test_a_dictionary_counts():
+    assert codes("vrunkelmipqueth", packs=["core"]) == []
+    assert "lowScore" in codes("vrunkelmipqueth", packs=["core"], dictionary=["vrunkelmipqueth"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"min_score": 5},
+        {"min_length": -1},
+        {"packs": ["klingon"]},
+        {"policy": "x"},
+        {"model": "missing.mope"},
+    ],
+)
 def test_bad_options_fail_at_start(options):
     with pytest.raises(ImproperlyConfigured):
         validators(**options)

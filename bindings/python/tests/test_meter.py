@@ -6,6 +6,9 @@ import mope
 import pytest
 import zxcvbn
 
+CORE = Path(__file__).parents[3] / "crates/mope/model/builtin.mope"
+WORDS = ["zorblaxqueth", "vrunkelmip", "quoznathrel", "plimwuxtor"]
+
 
 def test_estimates_agree(vectors):
     for vector in vectors:
@@ -48,6 +51,8 @@ def test_a_lone_surrogate_is_a_replacement_character():
         ({"user_inputs": "hunter2"}, TypeError),
         ({"user_inputs": ["hunter2"] * 101}, ValueError),
         ({"policy": "hunter2"}, ValueError),
+        ({"min_length": -1}, ValueError),
+        ({"min_length": 1025}, ValueError),
         ({"min_score": 5}, ValueError),
         ({"min_score": -1}, ValueError),
     ],
@@ -58,10 +63,57 @@ def test_bad_arguments_are_refused_without_being_quoted(arguments, error):
     assert "hunter2" not in str(caught.value)
 
 
-def test_a_meter_takes_a_model_and_words_and_survives_pickling():
-    model = Path(__file__).parents[3] / "crates/mope/model/builtin.mope"
-    meter = pickle.loads(pickle.dumps(mope.Meter(model, words=iter(["Zorblaxqueth"]))))
-    assert meter.id == mope.model_id
-    assert meter.estimate("zorblaxqueth")["score"] == 0 < mope.estimate("zorblaxqueth")["score"]
-    with pytest.raises(ValueError):
-        mope.Meter(b"not a model")
+def test_a_least_length_refuses_what_is_shorter():
+    assert mope.estimate("😀é3kq", min_length=5)["verdict"]["accepted"]
+    [refusal] = mope.estimate("😀é3kq", min_length=6)["verdict"]["refusals"]
+    assert refusal["code"] == "minLength"
+
+
+def test_packs_are_chosen_by_name():
+    ids = [mope.Meter(packs=packs).id for packs in (["all"], ["core"], ["de"], ["de", "fr"])]
+    assert ids[0] == mope.model_id and len(set(ids)) == len(ids)
+    assert mope.Meter(packs=["fr,de"]).id == ids[3]
+
+
+@pytest.mark.parametrize("file", [CORE, str(CORE), CORE.read_bytes()], ids=["path", "str", "bytes"])
+def test_a_saved_meter_stands_alone_as_a_model_and_adds_as_a_pack(file):
+    assert mope.Meter(file).id == mope.Meter(packs=["core"]).id
+    assert mope.Meter(packs=[file]).id == mope.model_id
+
+
+def test_a_dictionary_lowers_the_price_and_only_context_words_are_refused():
+    def rate(**options):
+        return mope.Meter(**options).estimate(" ".join(WORDS), policy="nist")
+
+    def codes(**options):
+        return [refusal["code"] for refusal in rate(**options)["verdict"]["refusals"]]
+
+    assert rate(dictionary=WORDS)["guesses_log10"] < rate()["guesses_log10"]
+    assert "userInputs" not in codes(dictionary=WORDS)
+    assert "userInputs" in codes(words=WORDS)
+
+
+@pytest.mark.parametrize("options", [{"model": CORE}, {"packs": ["de", CORE]}])
+def test_a_meter_survives_pickling(options):
+    meter = mope.Meter(words=iter(WORDS[:2]), dictionary=iter(WORDS[2:]), **options)
+    copy = pickle.loads(pickle.dumps(meter))
+    for word in WORDS:
+        assert copy.estimate(word) == meter.estimate(word)
+        assert copy.estimate(word)["score"] < mope.estimate(word)["score"]
+
+
+@pytest.mark.parametrize(
+    ("options", "error"),
+    [
+        ({"model": b"not a model"}, ValueError),
+        ({"packs": [b"not a pack"]}, ValueError),
+        ({"packs": ["klingon"]}, ValueError),
+        ({"packs": ["missing.mope"]}, FileNotFoundError),
+        ({"packs": "core"}, TypeError),
+        ({"packs": [0]}, TypeError),
+        ({"dictionary": "word"}, TypeError),
+    ],
+)
+def test_a_meter_refuses_options_that_it_cannot_honour(options, error):
+    with pytest.raises(error):
+        mope.Meter(**options)

@@ -1,5 +1,7 @@
 //! Prints what crate `mope` says of each vector on standard input, as a line of JSON. The other
 //! interfaces are held to this output, and the crate itself to its golden scores.
+//!
+//! An argument names the built-in packs.
 
 use std::error::Error;
 use std::io::Write;
@@ -22,7 +24,7 @@ struct Vector {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let meter = Meter::builtin();
+    let meter = &Meter::named(std::env::args().nth(1).as_deref().unwrap_or("all"))?;
     let mut out = std::io::stdout().lock();
     for line in std::io::read_to_string(std::io::stdin())?.lines() {
         let vector: Vector = serde_json::from_str(line)?;
@@ -31,6 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             previous: vector.previous.as_deref(),
             explain: vector.explain,
             policy: Policy { standard: vector.policy, min_score: vector.min_score },
+            ..Options::default()
         };
         let compatible = |unit| zxcvbn::rate(meter, &vector.password, options.user_inputs, unit);
         let expected = json!({

@@ -7,8 +7,10 @@ const OPTION_TYPES = new Map([
   ["previous", "string"],
   ["policy", "string"],
   ["minScore", "number"],
+  ["minLength", "number"],
   ["explain", "boolean"],
 ]);
+const OPTION_NAMES = [...OPTION_TYPES.keys()];
 
 export function checkString(name: string, value: unknown): void {
   if (typeof value !== "string") throw new TypeError(`mope: ${name} must be a string`);
@@ -21,12 +23,15 @@ export function checkStrings(name: string, list: unknown): void {
   }
 }
 
-export function checkOptions(options: Options): void {
-  // A misspelt or misplaced option would otherwise be a check that silently lapses.
-  if (Object.keys(options).some((name) => !OPTION_TYPES.has(name))) {
-    const names = [...OPTION_TYPES.keys()].join(", ");
-    throw new TypeError(`mope: the options are an object with ${names}`);
+/** A misspelt or misplaced option would otherwise be a check that silently lapses. */
+export function checkNames(options: object, names: readonly string[]): void {
+  if (Object.keys(options).some((name) => !names.includes(name))) {
+    throw new TypeError(`mope: the options are an object with ${names.join(", ")}`);
   }
+}
+
+export function checkOptions(options: Options): void {
+  checkNames(options, OPTION_NAMES);
   checkStrings("userInputs", options.userInputs ?? []);
   for (const [name, type] of OPTION_TYPES) {
     const value = options[name as keyof Options] ?? null;

@@ -2,7 +2,7 @@
 import { deserialize } from "./deserialize.js";
 import { read, readLocal, type Source } from "./source.js";
 
-type Operation = "estimate" | "zxcvbn" | "id" | "open" | "with_words" | "load_tweaks";
+type Operation = "estimate" | "zxcvbn" | "id" | "open" | "load_tweaks";
 
 type Exports = Record<Operation, (handle: number, length: number) => number> & {
   memory: WebAssembly.Memory;
@@ -86,7 +86,8 @@ export function call<T>(operation: Operation, handle: number, args: readonly Arg
   if (!done) {
     const cause = String(result)
       .replace("user_inputs", "userInputs")
-      .replace("min_score", "minScore");
+      .replace("min_score", "minScore")
+      .replace("min_length", "minLength");
     throw new TypeError(`mope: ${cause}`);
   }
   return result as T;

@@ -12,7 +12,7 @@ export function estimate(password: string, options?: Options): Estimate {
   return builtin.estimate(password, options);
 }
 
-/** The built-in model's id. Scores can change when it does. */
+/** The id of the built-in pack, `core`. Scores can change when it does. */
 export function modelId(): string {
   return builtin.id;
 }

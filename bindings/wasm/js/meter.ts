@@ -1,42 +1,59 @@
-import { checkOptions, checkString, checkStrings } from "./check.js";
+import { checkNames, checkOptions, checkString, checkStrings } from "./check.js";
 import { BUILTIN, call, close } from "./engine.js";
 import { type Bytes, view } from "./source.js";
 import type { Estimate, Options, ZxcvbnResult } from "./types.js";
 
+const METER_OPTIONS = ["packs", "model", "dictionary", "words"];
 /** What zxcvbn takes as an account detail. It ignores the rest. */
 const ZXCVBN_INPUTS = ["string", "number", "boolean"];
 
 const unused = new FinalizationRegistry(close);
 
 export interface MeterOptions {
-  /** A meter file's bytes, to use in place of the built-in model. */
+  /** Packs to add: the bytes of files from `mope packs` or `mope distill`. Only `core` is built in. */
+  packs?: readonly (string | Bytes)[] | undefined;
+  /** A meter file's bytes. A saved meter stands alone, and one from `mope distill` adds to `core`. */
   model?: Bytes | undefined;
-  /** An application's own words, likeliest first: its name, its products, another language. */
+  /** Words that only set a price, likeliest first, such as a language's or a trade's. */
+  dictionary?: readonly string[] | undefined;
+  /** Context words, likeliest first: a site's name, its products. A policy may refuse them. */
   words?: readonly string[] | undefined;
+}
+
+function fileBytes(file: Bytes, error: string): Uint8Array {
+  // What is not a buffer gives an empty view.
+  const bytes = view(file);
+  if (bytes.length === 0) throw new TypeError(`mope: ${error}`);
+  return bytes;
+}
+
+/** Makes a meter in the module, and returns its handle. */
+function open({ packs = [], model, dictionary = [], words = [] }: MeterOptions): number {
+  const packsError = "packs must be a list of names and of pack files' bytes";
+  if (!Array.isArray(packs)) throw new TypeError(`mope: ${packsError}`);
+  checkStrings("dictionary", dictionary);
+  checkStrings("words", words);
+  const saved = model === undefined ? null : fileBytes(model, "model must be a meter file's bytes");
+  const names = packs.filter((pack) => typeof pack === "string");
+  const files = packs.filter((pack) => typeof pack !== "string");
+  const lists = [names, files.map((file) => fileBytes(file, packsError)), dictionary, words];
+  // An absent argument ends each list.
+  return call("open", BUILTIN, [saved, ...lists.flatMap((list) => [...list, null])]);
 }
 
 /** A strength meter. In a browser, await `init()` first. */
 export class Meter {
   #handle = BUILTIN;
 
-  constructor({ model, words }: MeterOptions = {}) {
-    if (model !== undefined) {
-      if (view(model).length === 0) throw new TypeError("mope: model must be a meter file's bytes");
-      this.#handle = call("open", BUILTIN, [view(model)]);
-    }
-    if (words !== undefined) {
-      const plain = this.#handle;
-      try {
-        checkStrings("words", words);
-        this.#handle = call("with_words", plain, words);
-      } finally {
-        close(plain);
-      }
-    }
-    if (this.#handle !== BUILTIN) unused.register(this, this.#handle);
+  constructor(options: MeterOptions = {}) {
+    checkNames(options, METER_OPTIONS);
+    // The built-in meter can be made before the module is loaded.
+    if (Object.values(options).every((value) => value === undefined)) return;
+    this.#handle = open(options);
+    unused.register(this, this.#handle);
   }
 
-  /** The model's id. Scores can change when it does. */
+  /** The id of its packs together. Scores can change when it does. */
   get id(): string {
     return call("id", this.#handle);
   }
@@ -45,8 +62,8 @@ export class Meter {
   estimate(password: string, options: Options = {}): Estimate {
     checkString("password", password);
     checkOptions(options);
-    const { userInputs, previous, policy, minScore, explain } = options;
-    const args = [password, previous, policy, minScore, explain, ...(userInputs ?? [])];
+    const { userInputs, previous, policy, minScore, minLength, explain } = options;
+    const args = [password, previous, policy, minScore, minLength, explain, ...(userInputs ?? [])];
     return call("estimate", this.#handle, args);
   }
 

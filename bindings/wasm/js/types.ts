@@ -8,6 +8,8 @@ export interface Options {
   policy?: "nist" | "nist-mfa" | undefined;
   /** The lowest score to accept, from 0 to 4. */
   minScore?: number | undefined;
+  /** The fewest code points to accept, counted after NFC normalisation. At most 1,024. */
+  minLength?: number | undefined;
   /** Whether to add an explanation. */
   explain?: boolean | undefined;
 }
@@ -18,17 +20,18 @@ export type Score = 0 | 1 | 2 | 3 | 4;
 export interface Estimate {
   /** The base-10 logarithm of the guesses needed, to two decimals. */
   guesses_log10: number;
+  /** At most 2 for a password under 8 code points, whatever the guess number. */
   score: Score;
   level: "weak" | "medium" | "strong";
   crack_times_seconds: CrackTimes<number>;
   crack_times_display: CrackTimes<string>;
   /** Empty at scores 3 and 4. */
   feedback: { warning: Message | null; suggestions: Message[] };
-  /** The model's id. Scores can change when it does. */
+  /** The id of the meter's packs together. Scores can change when it does. */
   model: string;
   /** Whether only the first 1,024 code points were rated. */
   truncated: boolean;
-  /** Present with `policy` or `minScore`. */
+  /** Present with `policy`, `minScore` or `minLength`. */
   verdict?: { accepted: boolean; refusals: Message[] };
   /** Present with `explain`. */
   explanation?: Explanation;
@@ -62,6 +65,8 @@ export interface Span {
   guesses_log10: number;
   reversed: boolean;
   leet: boolean;
+  /** Present if the pattern is `keyboard`. */
+  layout?: "qwerty" | "qwertz" | "azerty" | "dvorak" | "colemak" | "russian" | "keypad" | "other";
 }
 
 /** Texts for `<mope-meter>`. What is left out stays English. */
@@ -107,7 +112,7 @@ export type ZxcvbnMatch = {
       pattern: "dictionary";
       matched_word: string;
       rank: number;
-      dictionary_name: "passwords" | "words" | "names" | "user_inputs";
+      dictionary_name: "passwords" | "words" | "names" | "phrases" | "user_inputs";
       reversed: boolean;
       l33t: boolean;
       base_guesses: number;

@@ -18,7 +18,7 @@ use arguments::Arguments;
 use mope::tweak::TweakModel;
 use mope::zxcvbn::{self, Indices};
 use mope::{Meter, Policy};
-use mope_request::{Error, Request};
+use mope_request::{Error, MeterOptions, Request};
 use serde::Serialize;
 use serializer::Serializer;
 
@@ -70,6 +70,7 @@ pub extern "C" fn estimate(handle: usize, length: usize) -> bool {
                 standard: arguments.parse().or(Err(Error::Policy))?,
                 min_score: arguments.parse().or(Err(Error::MinScore))?,
             },
+            min_length: arguments.parse().or(Err(Error::MinLength))?,
             explain: arguments.parse().or(Err(Error::Explain))?.unwrap_or(false),
             user_inputs: arguments.texts().into_iter().map(Cow::Borrowed).collect(),
         };
@@ -92,18 +93,19 @@ pub extern "C" fn id(handle: usize, length: usize) -> bool {
     operate(handle, length, |meter, _| give(&meter.id()))
 }
 
-/// Takes a meter file, and gives a handle to its meter.
+/// Takes a meter's options, and gives a handle to that meter.
 #[unsafe(no_mangle)]
 pub extern "C" fn open(handle: usize, length: usize) -> bool {
     operate(handle, length, |_, mut arguments| {
-        give(&keep(with_tweaks(&Meter::from_bytes(arguments.bytes().unwrap_or_default())?)))
+        let options = MeterOptions {
+            model: arguments.bytes(),
+            names: arguments.texts(),
+            files: std::iter::from_fn(|| arguments.bytes()).collect(),
+            dictionary: arguments.texts(),
+            words: arguments.texts(),
+        };
+        give(&keep(with_tweaks(&options.open()?)))
     })
-}
-
-/// Takes context words, and gives a handle to a meter that knows them.
-#[unsafe(no_mangle)]
-pub extern "C" fn with_words(handle: usize, length: usize) -> bool {
-    operate(handle, length, |meter, mut arguments| give(&keep(meter.with_words(arguments.texts()))))
 }
 
 /// Takes a tweak model's file, which every meter uses from then on.

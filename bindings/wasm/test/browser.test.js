@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 
 import axe from "axe-core";
 
-import { launch, PACKAGE, serve, vectors } from "./support.js";
+import { COMMAND, launch, PACKAGE, serve, vectors } from "./support.js";
 
 const STRONG = "t7$Kq!9zV#e2Lw^p";
 const [browser, site] = await Promise.all([launch(), serve(PACKAGE)]);
@@ -52,7 +52,7 @@ test("Chromium agrees with Rust", async (t) => {
   );
 });
 
-test("typing is rated with no request, by at most 700 kB gzipped", async (t) => {
+test("typing is rated with no request, by at most 600 kB gzipped", async (t) => {
   const page = await open(t, `${site}/test/form.html`);
   await page.fill("#password", "password");
   await labelled(page, "Very weak");
@@ -67,7 +67,7 @@ test("typing is rated with no request, by at most 700 kB gzipped", async (t) => 
   const size = bodies.reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
   t.diagnostic(`${size} bytes gzipped`);
   assert.ok(
-    files.some((response) => response.url().endsWith(".wasm")) && size <= 700_000,
+    files.some((response) => response.url().endsWith(".wasm")) && size <= 600_000,
     `${size}`,
   );
 });
@@ -136,6 +136,15 @@ test("a form is held back by weak passwords, account details and the old passwor
   assert.equal(await page.getAttribute("#password", "aria-describedby"), "hint");
 });
 
+test("a form is held back by a least length", async (t) => {
+  const page = await open(t, `${site}/test/form.html`);
+  await page.fill("#password", STRONG);
+  await labelled(page, "Strong");
+  await page.evaluate(() => document.querySelector("mope-meter").setAttribute("min-length", "17"));
+  await page.locator("#password:invalid").waitFor();
+  assert.match(await page.textContent("[part=refusal]"), /shorter/);
+});
+
 test("translations are shown as text, and a reset clears the meter", async (t) => {
   const page = await open(t, `${site}/test/form.html`);
   await page.fill("#password", "password");
@@ -152,8 +161,7 @@ test("translations are shown as text, and a reset clears the meter", async (t) =
 });
 
 test("the server's own page rates through the endpoint", async (t) => {
-  const mope = process.env.MOPE ?? `${PACKAGE}/../../target/debug/mope`;
-  const server = spawn(mope, ["serve", "--listen", "127.0.0.1:0"]);
+  const server = spawn(COMMAND, ["serve", "--listen", "127.0.0.1:0"]);
   t.after(() => server.kill());
   let greeting = "";
   while (!greeting.includes("\n")) greeting += await once(server.stderr, "data");
@@ -161,4 +169,6 @@ test("the server's own page rates through the endpoint", async (t) => {
   await page.locator("#password").pressSequentially(STRONG);
   await labelled(page, "Strong");
   assert.equal(await page.textContent("#online_throttling_100_per_hour"), "centuries");
+  await page.evaluate(() => document.querySelector("mope-meter").setAttribute("min-length", "17"));
+  await page.locator("#password:invalid").waitFor();
 });

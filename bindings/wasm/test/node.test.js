@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { estimate, Meter, modelId } from "mope";
@@ -7,7 +10,7 @@ import { loadTweaks } from "mope/tweaks";
 import zxcvbn from "mope/zxcvbn";
 import original from "zxcvbn";
 
-import { PACKAGE, vectors } from "./support.js";
+import { COMMAND, PACKAGE, vectors } from "./support.js";
 
 test("an old password counts before the tweak model is loaded", () => {
   assert.ok(estimate("t7$Kq!9zV#e2Lw^p2", { previous: "t7$Kq!9zV#e2Lw^p1" }).score <= 1);
@@ -86,6 +89,8 @@ test("bad arguments are refused without being quoted", () => {
     ["a", { minScore: "3" }, /minScore must/],
     ["a", { minScore: 2.5 }, /minScore must/],
     ["a", { policy: "hunter2" }, /policy must/],
+    ["a", { minLength: -1 }, /minLength must/],
+    ["a", { minLength: 1025 }, /minLength must/],
     ["a", { minScore: 5 }, /minScore must/],
     ["a", { minScore: NaN }, /minScore must/],
   ]) {
@@ -108,4 +113,45 @@ test("a meter takes a model and words", () => {
   assert.ok(estimate("zorblaxqueth").score > 0);
   assert.throws(() => new Meter({ model: model.subarray(0, 100) }), /mope: /);
   assert.throws(() => new Meter({ model: "meter.mope" }), /bytes/);
+});
+
+test("a least length refuses what is shorter, in code points", () => {
+  const refusals = (minLength) => estimate("😀é3kq", { minLength }).verdict.refusals;
+  assert.deepEqual(refusals(5), []);
+  assert.deepEqual(refusals(6).map(({ code }) => code), ["minLength"]);
+});
+
+test("a dictionary lowers the price of its words, and only context words are refused", () => {
+  const words = ["zorblaxqueth", "vrunkelmip", "quoznathrel", "plimwuxtor"];
+  const rate = (options) => new Meter(options).estimate(words.join(" "), { policy: "nist" });
+  const codes = (options) => rate(options).verdict.refusals.map(({ code }) => code);
+  assert.ok(rate({ dictionary: words }).guesses_log10 < rate({}).guesses_log10);
+  assert.ok(!codes({ dictionary: words }).includes("userInputs"));
+  assert.ok(codes({ words }).includes("userInputs"));
+});
+
+test("a pack's file gives what the command gives with that pack", (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "mope-pack-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  execFileSync(COMMAND, ["packs", "--only", "de", "-o", join(folder, "de.mope")]);
+  const meter = new Meter({ packs: ["core", readFileSync(join(folder, "de.mope"))] });
+  const input = "Schmetterlingsflügel";
+  const { stdout } = spawnSync(COMMAND, ["check", "--json", "--packs", "de"], { input });
+  assert.deepEqual(meter.estimate(input), JSON.parse(stdout));
+  assert.notEqual(meter.id, modelId());
+  assert.equal(new Meter({ packs: ["core"] }).id, modelId());
+});
+
+test("a meter refuses options that it cannot honour", () => {
+  for (const [options, cause] of [
+    [{ packs: ["all"] }, /no such built-in pack/],
+    [{ packs: "core" }, /packs must/],
+    [{ packs: [null] }, /packs must/],
+    [{ packs: [new Uint8Array(99)] }, /not a mope model/],
+    [{ dictionary: "word" }, /dictionary must/],
+    [{ words: [1] }, /words must/],
+    [{ pack: [] }, /options are/],
+  ]) {
+    assert.throws(() => new Meter(options), { name: "TypeError", message: cause });
+  }
 });

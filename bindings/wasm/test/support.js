@@ -8,9 +8,10 @@ import { extname, join } from "node:path";
 import { chromium } from "playwright-core";
 
 export const PACKAGE = join(import.meta.dirname, "..");
+export const COMMAND = process.env.MOPE ?? join(PACKAGE, "../../target/debug/mope");
 
-/** Each request with what Rust says of it, as `.ci/bindings build` wrote them. */
-export const vectors = readFileSync(join(PACKAGE, "../target/expected.jsonl"), "utf8")
+/** Each request with what Rust says of it with `core`, as `.ci/bindings build` wrote them. */
+export const vectors = readFileSync(join(PACKAGE, "../target/expected-core.jsonl"), "utf8")
   .trimEnd()
   .split("\n")
   .map((line) => JSON.parse(line))
