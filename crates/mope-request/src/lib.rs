@@ -65,6 +65,11 @@ pub enum Error {
 impl Request<'_> {
     /// Rates the password, unless the request passes the meter's limits.
     pub fn estimate(&self, meter: &Meter) -> Result<Estimate, Error> {
+        self.with_options(|options| meter.estimate(&self.password, options))
+    }
+
+    /// Calls `rate` with the request's options, unless it passes the meter's limits.
+    pub fn with_options<T>(&self, rate: impl FnOnce(&Options<'_>) -> T) -> Result<T, Error> {
         if self.user_inputs.len() > MAX_USER_INPUTS {
             return Err(Error::UserInputs);
         }
@@ -82,7 +87,7 @@ impl Request<'_> {
             policy: self.policy,
             min_length: self.min_length,
         };
-        Ok(meter.estimate(&self.password, &options))
+        Ok(rate(&options))
     }
 }
 

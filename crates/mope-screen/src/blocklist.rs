@@ -130,20 +130,24 @@ fn cores(password: &str) -> impl Iterator<Item = &str> {
     cores.map(|core| &password[core]).chain([password])
 }
 
-/// The ways to fold a word or a password: `Müller` gives `muller` and `mueller`. A symbol is tried
-/// both as leet and as punctuation, which is dropped.
-fn foldings(text: &str) -> impl Iterator<Item = String> + use<> {
-    let spellings = if text.is_ascii() {
-        vec![text.to_owned()]
-    } else {
-        let glyphs = Text::new(text, MAX_LENGTH).glyphs;
-        let nordic = text.to_lowercase().replace('ø', "oe").replace('å', "aa");
-        let nordic = Text::new(&nordic, MAX_LENGTH).glyphs;
-        let spellings = latin::without_umlauts(&glyphs).into_iter().chain([glyphs, nordic]);
-        let spellings = spellings.map(|glyphs| latin::respell(&glyphs).unwrap_or(glyphs));
-        spellings.map(|glyphs| glyphs.iter().map(|glyph| glyph.plain).collect()).collect()
-    };
-    spellings.into_iter().flat_map(|text: String| {
+/// The ways to spell a text's first `limit` code points without accents: `Müller` gives `muller`
+/// and `mueller`. ASCII stays as it is.
+pub(crate) fn spellings(text: &str, limit: usize) -> Vec<String> {
+    if text.is_ascii() {
+        return vec![text.to_owned()];
+    }
+    let glyphs = Text::new(text, limit).glyphs;
+    let nordic = text.to_lowercase().replace('ø', "oe").replace('å', "aa");
+    let nordic = Text::new(&nordic, limit).glyphs;
+    let spellings = latin::without_umlauts(&glyphs).into_iter().chain([glyphs, nordic]);
+    let spellings = spellings.map(|glyphs| latin::respell(&glyphs).unwrap_or(glyphs));
+    spellings.map(|glyphs| glyphs.iter().map(|glyph| glyph.plain).collect()).collect()
+}
+
+/// The ways to fold a word or a password. A symbol is tried both as leet and as punctuation, which
+/// is dropped.
+pub(crate) fn foldings(text: &str) -> impl Iterator<Item = String> + use<> {
+    spellings(text, MAX_LENGTH).into_iter().flat_map(|text: String| {
         let bare = variants::fold(&text.replace(|c: char| !c.is_alphanumeric(), ""));
         let is_word = text.contains(char::is_alphabetic);
         let as_leet =

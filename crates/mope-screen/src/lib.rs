@@ -1,4 +1,5 @@
-//! Screens passwords against a local copy of Pwned Passwords and an organisation's blocklist.
+//! Screens passwords against a policy file, a local copy of Pwned Passwords and an organisation's
+//! blocklist.
 //!
 //! ```
 //! use mope::{Meter, Options};
@@ -9,11 +10,15 @@
 //! # Ok::<(), mope_screen::BreachedError>(())
 //! ```
 
+mod banned;
 mod blocklist;
 mod breached;
+mod policy_file;
 mod screen;
 pub mod variants;
 
+pub use banned::UnusableWord;
 pub use blocklist::{Blocklist, BlocklistError};
 pub use breached::{Breached, BreachedError};
+pub use policy_file::{PolicyError, PolicyFile, PolicyProblem};
 pub use screen::Screen;

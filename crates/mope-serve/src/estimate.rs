@@ -8,6 +8,7 @@ use axum::extract::{self, FromRequest, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::IntoResponse;
 use mope_request::Request;
+use mope_screen::BreachedError;
 
 use crate::problem::Problem;
 use crate::{Config, MAX_BATCH, MAX_BODY};
@@ -56,7 +57,7 @@ fn answer(body: &[u8], config: &Config, deadline: Instant) -> Result<Vec<u8>, Pr
     let mut json = Vec::with_capacity(1024);
     if !body.trim_start().starts_with('[') {
         let request = Request::from_json(body)?;
-        finish(&request, request.estimate(config.screen.meter())?, config, &mut json)?;
+        append(rate(&request, config)?, &mut json)?;
         return Ok(json);
     }
     let batch = Request::batch_from_json(body, MAX_BATCH)
@@ -70,22 +71,22 @@ fn answer(body: &[u8], config: &Config, deadline: Instant) -> Result<Vec<u8>, Pr
         if index > 0 {
             json.push(b',');
         }
-        let estimate =
-            request.estimate(config.screen.meter()).map_err(|e| Problem::in_batch(index, e))?;
-        finish(request, estimate, config, &mut json)?;
+        append(rate(request, config).map_err(|error| Problem::in_batch(index, error))?, &mut json)?;
     }
     json.push(b']');
     Ok(json)
 }
 
-/// Screens the password, and appends the result.
-fn finish(
-    request: &Request<'_>,
-    mut estimate: mope::Estimate,
-    config: &Config,
-    json: &mut Vec<u8>,
-) -> Result<(), Problem> {
-    config.screen.apply(&request.password, &mut estimate).map_err(|error| {
+/// An estimate, unless a list could not be read.
+type Screened = Result<mope::Estimate, BreachedError>;
+
+/// Rates a password under the server's policy, which the request's own rules can only tighten.
+fn rate(request: &Request<'_>, config: &Config) -> Result<Screened, mope_request::Error> {
+    request.with_options(|options| config.screen.estimate(&request.password, options))
+}
+
+fn append(screened: Screened, json: &mut Vec<u8>) -> Result<(), Problem> {
+    let estimate = screened.map_err(|error| {
         // The whole message would tell a client the server's paths.
         let cause = format!("the server could not read its lists: {}", error.cause());
         Problem::new(StatusCode::INTERNAL_SERVER_ERROR, cause)

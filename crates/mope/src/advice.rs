@@ -34,6 +34,7 @@ pub fn add_remedy(feedback: &mut Feedback, refusal: Refusal) {
             feedback.warning.get_or_insert(Warning::UserInputs);
             Suggestion::AvoidUserInputs
         }
+        Refusal::BannedWord => Suggestion::AvoidBannedWords,
         Refusal::Previous => Suggestion::StartAfresh,
         _ if !feedback.suggestions.is_empty() => return,
         Refusal::Breached | Refusal::Blocklisted | Refusal::Common => Suggestion::UseWords,

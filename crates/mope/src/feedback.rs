@@ -103,6 +103,7 @@ messages! {
         AssociatedYears "associatedYears" "Avoid years, above all those linked to you.",
         Dates "dates" "Avoid dates, above all those linked to you.",
         AvoidUserInputs "avoidUserInputs" "Leave out your name, your address and this site's name.",
+        AvoidBannedWords "avoidBannedWords" "Leave out words linked to your organisation, even in disguise.",
         StartAfresh "startAfresh" "Choose a password that has nothing to do with the old one.",
     }
 }

@@ -86,6 +86,7 @@ messages! {
         LowScore "lowScore" "This password is too easy to guess.",
         Breached "pwned" "This password has appeared in a data breach.",
         Blocklisted "blocklisted" "This password is on your organisation's blocklist.",
+        BannedWord "bannedWord" "This password contains a word that your organisation has banned.",
     }
 }
 
