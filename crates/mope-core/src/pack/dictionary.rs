@@ -146,10 +146,18 @@ impl Dictionary {
 
     /// The prefix that is longer by any character, or the root if no word has it. `previous` is the
     /// prefix's last character, or a space.
+    #[inline]
     pub fn step(&self, node: Node, previous: char, character: char) -> Node {
+        match character {
+            ..=' ' => Node::ROOT,
+            '!'..='\x7f' => self.child(node, character as u8),
+            _ => self.step_beyond_ascii(node, previous, character),
+        }
+    }
+
+    fn step_beyond_ascii(&self, node: Node, previous: char, character: char) -> Node {
         let child = |node, byte| Some(self.child(node, byte)).filter(|&child| child != Node::ROOT);
-        let spelled = (character > ' ').then(|| spell(previous, character).try_fold(node, child));
-        spelled.flatten().unwrap_or(Node::ROOT)
+        spell(previous, character).try_fold(node, child).unwrap_or(Node::ROOT)
     }
 
     /// The prefix that is longer by a byte, or the root if no word has it. Which it is cannot be

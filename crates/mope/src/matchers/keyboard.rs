@@ -1,7 +1,7 @@
 //! Walks over neighbouring keys, and shapes that are typed again a little further along.
 
 use mope_core::pack::keyboards::{ABSENT, LAYOUTS, ROW, SHIFT};
-use mope_core::pack::{Family, Keyboards};
+use mope_core::pack::{Family, Keyboards, Selection};
 use mope_core::text::{Few, Glyph};
 
 use super::stretches::{changes, steady_stretches, step_if, trimmed};
@@ -17,7 +17,7 @@ const LONGEST_INNER: usize = 8;
 /// The longest shape that is looked for again, as `1qaz` is in `1qaz2wsx`.
 const LONGEST_SHAPE: usize = 8;
 /// Walks follow each other as cheaply as words do.
-const CHAIN: u8 = u8::MAX;
+const CHAIN: u8 = Selection::LIMIT as u8 + 1;
 
 // The choice of the first key: at the left edge, where most walks start, on a keypad, or anywhere.
 const EDGE_START: f32 = 3.0;

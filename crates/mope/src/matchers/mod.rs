@@ -148,7 +148,7 @@ pub fn find(packs: &[Pack], glyphs: &[Glyph], plain: &[char], matches: &mut Vec<
     common::find(packs, glyphs, plain, matches);
     for pack in packs {
         phrases::find(pack, glyphs, matches);
-        words::find(pack, plain, matches);
+        words::find(pack, glyphs, plain, matches);
     }
     words::find_unlisted(plain, matches);
     dates::find(packs, plain, matches);
@@ -159,4 +159,13 @@ pub fn find(packs: &[Pack], glyphs: &[Glyph], plain: &[char], matches: &mut Vec<
     }
     suffixes::find(glyphs, matches);
     small_alphabets::find(glyphs, matches);
+}
+
+/// Whether a word visibly starts or ends here: at a separator that the view dropped, at a capital,
+/// or where letters meet something else.
+fn is_boundary(glyphs: &[Glyph], at: usize) -> bool {
+    let (Some(before), Some(after)) = (glyphs.get(at.wrapping_sub(1)), glyphs.get(at)) else {
+        return true;
+    };
+    after.starts_a_word(*before) || before.alphabetic != after.alphabetic
 }

@@ -9,7 +9,7 @@ use mope_core::hash::PrefixHash;
 use mope_core::pack::PhraseTable;
 use mope_core::text::Glyph;
 
-use super::{Match, Transition};
+use super::{Match, Transition, is_boundary};
 use crate::{Pack, Pattern};
 
 /// The fewest bytes of UTF-8 in a phrase: eight Latin letters, or three Han characters.
@@ -59,13 +59,4 @@ pub fn find(pack: &Pack, glyphs: &[Glyph], matches: &mut Vec<Match>) {
             }
         }
     }
-}
-
-/// Whether a word visibly starts or ends here: at a separator that the view dropped, at a capital,
-/// or where letters meet something else.
-fn is_boundary(glyphs: &[Glyph], at: usize) -> bool {
-    let (Some(before), Some(after)) = (glyphs.get(at.wrapping_sub(1)), glyphs.get(at)) else {
-        return true;
-    };
-    after.starts_a_word(*before) || before.alphabetic != after.alphabetic
 }

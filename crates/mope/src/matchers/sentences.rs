@@ -65,9 +65,8 @@ pub fn find(pack: &Pack, plain: &[char], hits: &[Hit], matches: &mut Vec<Match>)
                 reached = at;
             }
             if beam[0].bits.is_finite() {
-                for hit in
-                    hits.iter().filter(|hit| hit.range.start == at && hit.range.end <= plain.len())
-                {
+                let here = hits.iter().filter(|hit| hit.range.start == at && !hit.reversed);
+                for hit in here.filter(|hit| hit.range.end <= plain.len()) {
                     extend(model, &beam, hit, &mut beams[hit.range.end]);
                 }
             }

@@ -1,10 +1,11 @@
 //! Words and names, their endings, words cut short, and words in a known order.
 
-use mope_core::pack::{Dictionary, Entry, Node, WordKind};
+use mope_core::pack::{Dictionary, Entry, Node, Selection, WordKind};
+use mope_core::text::Glyph;
 
 use super::stretches::stretches;
 use super::word_search::{Hit, search};
-use super::{Match, Transition, sentences};
+use super::{Match, Transition, is_boundary, sentences};
 use crate::{Pack, Pattern, WordList};
 
 /// The least that a word of each length costs, and the last figure any longer one. Short words turn
@@ -21,6 +22,10 @@ const TRAILING_LEET: f32 = 2.0;
 /// in an attacker's own dictionary, and in the far larger ones of other packs.
 const COMPLETION: (usize, usize) = (3, 8);
 const NEAR_COMPLETION: (usize, usize) = (5, 2);
+/// Packs without a network are searched in this many first characters, which bounds the work.
+const LONGEST_SEARCHED: usize = 128;
+/// The shortest word that is more than chance in some language.
+const SHORTEST_TELLING: usize = 4;
 /// Going on with an ordered list after its first word. The longer it has gone on, the less.
 const NEXT_IN_LIST: f32 = 2.5;
 /// A list's previous word is sought among this many of the latest.
@@ -38,18 +43,22 @@ struct Listed {
     depth: u32,
 }
 
-pub fn find(pack: &Pack, plain: &[char], matches: &mut Vec<Match>) {
+pub fn find(pack: &Pack, glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Match>) {
     let Some(dictionary) = &pack.contents.dictionary else { return };
     // The large dictionaries are slow to search, so there a reversed word must start a run of letters.
     let thorough = pack.is_attacker();
     let reversible =
         |at: usize| thorough || !plain.get(at + 1).is_some_and(char::is_ascii_lowercase);
+    let searched = if thorough { plain } else { &plain[..plain.len().min(LONGEST_SEARCHED)] };
+    let mut hits = Vec::with_capacity(4 * searched.len());
+    search(dictionary, searched, reversible, |hit| hits.push(hit));
+
     let (shortest, missing) = if thorough { COMPLETION } else { NEAR_COMPLETION };
-    let (mut listed, mut hits) = (Vec::new(), Vec::new());
-    search(dictionary, plain, reversible, |hit| {
+    let (languages, mut listed) = (languages(pack, dictionary, glyphs, &hits), Vec::new());
+    for hit in &hits {
         let mut ordered = None;
-        for entry in dictionary.entries(hit.node) {
-            let Some(word) = priced(pack, &hit, plain, entry) else { continue };
+        for entry in dictionary.entries(hit.node).filter(|it| languages.contains(it.language)) {
+            let Some(word) = priced(pack, hit, plain, entry) else { continue };
             matches.push(word);
             ordered = ordered.or((entry.ordered && !hit.reversed).then_some(word));
         }
@@ -57,22 +66,31 @@ pub fn find(pack: &Pack, plain: &[char], matches: &mut Vec<Match>) {
             let place = listed.partition_point(|other: &Listed| other.word.start <= word.start);
             listed.insert(place, Listed { node: hit.node, word, depth: 0 });
         }
-        if hit.reversed {
-            return;
-        }
-        if hit.range.end == plain.len() && hit.range.len() >= shortest {
+        if !hit.reversed && hit.range.end == plain.len() && hit.range.len() >= shortest {
             let whole = cheapest_completion(pack, dictionary, hit.node, missing);
-            let start = whole.and_then(|entry| priced(pack, &hit, plain, entry));
+            let start = whole.and_then(|entry| priced(pack, hit, plain, entry));
             matches.extend(start.map(|word| {
                 Match { bits: word.alone_bits(), chain: 0, chain_bits: 0.0, ..word }.unfinished()
             }));
         }
-        if pack.contents.word_model.is_some() {
-            hits.push(hit);
-        }
-    });
+    }
     continue_lists(dictionary, &mut listed, matches);
     sentences::find(pack, plain, &hits, matches);
+}
+
+/// The languages that a text may be in. Every few Latin letters spell a word in one of them, so a
+/// language counts only if it has a longer word here, one in another script, or one that is set apart.
+fn languages(pack: &Pack, dictionary: &Dictionary, glyphs: &[Glyph], hits: &[Hit]) -> Selection {
+    if pack.contents.languages.is_empty() {
+        return pack.selection;
+    }
+    let telling = |Hit { range, .. }: &&Hit| {
+        range.len() >= SHORTEST_TELLING
+            || !glyphs[range.start].plain.is_ascii()
+            || range.len() > 1 && is_boundary(glyphs, range.start) && is_boundary(glyphs, range.end)
+    };
+    let entries = hits.iter().filter(telling).flat_map(|hit| dictionary.entries(hit.node));
+    Selection(entries.fold(0, |set, entry| set | 1_u64.unbounded_shl(entry.language.into())))
 }
 
 /// A hit as this entry, unless the entry's language is not in use.

@@ -13,6 +13,8 @@ use crate::matchers::{Match, Transition};
 
 /// The end of a linked list.
 const NONE: u32 = u32::MAX;
+/// More than there are chains: a pack's languages, and keyboard walks.
+const CHAINS: u8 = 128;
 
 /// A text with its matches, indexed by where they start.
 pub struct Lattice<'a> {
@@ -23,7 +25,7 @@ pub struct Lattice<'a> {
 }
 
 /// The cheapest way to a state. Each place has two states, after a word and after anything else,
-/// and one more for each [`chain`](Match::chain) that ends there.
+/// and one more for each match of a [`chain`](Match::chain) that ends there.
 #[derive(Clone, Copy)]
 struct Arrival {
     bits: f32,
@@ -84,6 +86,7 @@ impl<'a> Lattice<'a> {
         // The chain states of each place, as linked lists of a chain and the next state.
         let (mut first_chains, mut chains) =
             (Few::from_elem(NONE, length + 1), Few::<(u8, u32)>::new());
+        let mut chain_states = [0_u32; CHAINS as usize];
         let (mut running_bits, mut running_from) = ([NEVER; LANES], [0; LANES]);
 
         for (at, &character) in self.plain.iter().enumerate() {
@@ -104,45 +107,40 @@ impl<'a> Lattice<'a> {
                 (lesser(other, word), 2 * at as u32 + u32::from(word < other))
             };
 
+            // The set of chains that end here, and the cheapest state of each.
+            let (mut chained, mut link) = (0_u128, first_chains[at]);
+            while let Some(&(chain, next)) = chains.get(link as usize) {
+                let (state, kept) =
+                    (plain_states + link as usize, &mut chain_states[usize::from(chain)]);
+                if chained >> chain & 1 == 0
+                    || arrivals[state].bits <= arrivals[*kept as usize].bits
+                {
+                    *kept = state as u32;
+                }
+                (chained, link) = (chained | 1 << chain, next);
+            }
+
             let mut index = firsts[at];
             while let Some(found) = self.matches.get(index as usize) {
                 let (opening, from) = depart(found.transition);
                 let mut arrival =
                     Arrival { bits: opening + found.chain_bits, from, by: FILLERS as u32 + index };
-                let chain_state = |chains: &[(u8, u32)], first: u32| {
-                    let states = std::iter::successors(Some(first), |&state| {
-                        Some(chains.get(state as usize)?.1)
-                    });
-                    let mut states =
-                        states.map_while(|state| Some((state, chains.get(state as usize)?.0)));
-                    states
-                        .find(|&(_, chain)| chain == found.chain)
-                        .map(|(state, _)| plain_states + state as usize)
-                };
-                if found.chain != 0
-                    && let Some(state) = chain_state(&chains, first_chains[at])
-                {
-                    arrival.offer(Arrival {
-                        bits: arrivals[state].bits + next_word,
-                        from: state as u32,
-                        ..arrival
-                    });
+                if chained >> (found.chain % CHAINS) & 1 != 0 {
+                    let from = chain_states[usize::from(found.chain % CHAINS)];
+                    let bits = arrivals[from as usize].bits + next_word;
+                    arrival.offer(Arrival { bits, from, ..arrival });
                 }
                 arrival.bits += found.bits + mangling.match_bits(found);
-                arrivals[2 * found.end + usize::from(found.transition.ends_in_a_word())]
-                    .offer(arrival);
-                if found.chain != 0 && found.end < length {
-                    match chain_state(&chains, first_chains[found.end]) {
-                        Some(state) => arrivals[state].offer(arrival),
-                        None => {
-                            let next = std::mem::replace(
-                                &mut first_chains[found.end],
-                                chains.len() as u32,
-                            );
-                            chains.push((found.chain, next));
-                            arrivals.push(arrival);
-                        }
-                    }
+                let state = 2 * found.end + usize::from(found.transition.ends_in_a_word());
+                arrivals[state].offer(arrival);
+                // Staying in a chain saves at most the price of entering it and a junction.
+                let junction =
+                    if found.transition.ends_in_a_word() { 0.0 } else { prices.junction };
+                let saving = found.chain_bits + junction;
+                if found.chain != 0 && arrival.bits <= arrivals[state].bits + saving {
+                    let next = std::mem::replace(&mut first_chains[found.end], chains.len() as u32);
+                    chains.push((found.chain % CHAINS, next));
+                    arrivals.push(arrival);
                 }
                 index = nexts[index as usize];
             }
