@@ -48,7 +48,10 @@ def requests() -> Iterator[tuple[str, bytes]]:
         details = [text[start:][: chance.choice((3, 5, 8, 13, 24, 256))] for start in starts]
         body = {"password": password, "previous": previous, "user_inputs": details}
         wanted = {"policy": "nist", "explain": True}
-        yield f"{name}, {length}" + ", quoted" * wrapped, json.dumps(body | wanted, ensure_ascii=False).encode()
+        yield (
+            f"{name}, {length}" + ", quoted" * wrapped,
+            json.dumps(body | wanted, ensure_ascii=False).encode(),
+        )
 
 
 def seconds(connection: http.client.HTTPConnection, body: bytes) -> float:
@@ -70,7 +73,9 @@ def main() -> None:
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as blocklist:
         chance = random.Random(2)
         for alphabet in ALPHABETS.values():
-            entries = ("".join(chance.choices(alphabet, k=chance.randint(4, 12))) for _ in range(999))
+            entries = (
+                "".join(chance.choices(alphabet, k=chance.randint(4, 12))) for _ in range(999)
+            )
             blocklist.writelines(f"{entry}\n" for entry in entries if entry.isalnum())
         blocklist.flush()
         serve = [arguments.mope, "serve", "--listen", "127.0.0.1:0", "--blocklist", blocklist.name]
