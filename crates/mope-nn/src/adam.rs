@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::device::AdamStep;
-use crate::{Device, Matrix};
+use crate::{Device, Loss, Matrix};
 
 /// Kingma and Ba's defaults.
 const BETAS: (f64, f64) = (0.9, 0.999);
@@ -75,8 +75,8 @@ impl<'d> Optimizer<'d> {
         &mut self,
         settings: OptimizerSettings,
         parts: &[P],
-        backward: impl Fn(&P, &Matrix, &mut Matrix) -> f64 + Sync,
-    ) -> f64 {
+        backward: impl Fn(&P, &Matrix, &mut Matrix) -> Loss + Sync,
+    ) -> Loss {
         // A batch with no parts still counts as a step.
         let workers = parts.len().max(1);
         while self.gradients.len() < workers {
@@ -84,7 +84,7 @@ impl<'d> Optimizer<'d> {
         }
         let gradients = &mut self.gradients[..workers];
         let work = parts.par_iter().zip(gradients.par_iter_mut());
-        let losses: Vec<f64> =
+        let losses: Vec<Loss> =
             work.map(|(part, gradient)| backward(part, &self.weights, gradient)).collect();
 
         self.steps += 1;
@@ -97,6 +97,6 @@ impl<'d> Optimizer<'d> {
             shrink: 1.0 - settings.rate * settings.weight_decay,
         };
         self.device.adam(&mut self.weights, &mut self.moments, gradients, step);
-        losses.iter().sum()
+        losses.into_iter().sum()
     }
 }

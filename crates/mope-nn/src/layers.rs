@@ -1,6 +1,6 @@
 //! The layers that keep no state between steps.
 
-use crate::device::{Addend, Operand, Packed, RightOperand};
+use crate::device::{Addend, Operand, Packed, Purpose, RightOperand};
 use crate::{Device, Init, Layout, Matrix, Param, View};
 
 /// A learned vector for each token.
@@ -117,7 +117,10 @@ pub struct FrozenDense {
 impl FrozenDense {
     /// Packs a copy of the weights.
     pub fn new(device: &dyn Device, weight: View, bias: View) -> Self {
-        Self { weight: device.pack(Operand::Plain(weight)), bias: device.copy(bias) }
+        Self {
+            weight: device.pack(Operand::Plain(weight), Purpose::Inference),
+            bias: device.copy(bias),
+        }
     }
 
     /// The output for each row of the input.

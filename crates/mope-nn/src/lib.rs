@@ -24,7 +24,7 @@ pub use cuda::Cuda;
 pub use device::{Device, DeviceError, Dropout, Transform};
 pub use layers::{Dense, Embedding, FrozenDense};
 pub use layout::{Init, Layout, Param};
-pub use loss::{SoftTargets, Targets};
+pub use loss::{Loss, SoftTargets, Targets};
 pub use lstm::{Lstm, LstmTrace, PackedLstm, State};
 pub use matrix::{Matrix, Storage, View, ViewMut};
 pub use prefix_batch::PrefixBatch;

@@ -3,7 +3,7 @@
 //! The input product is a [`Dense`] layer that the caller applies first. Over an embedding that
 //! makes it a small table with a row a token; over another LSTM it is one product for all steps.
 
-use crate::device::{Addend, Cell, CellBackward, Operand, Packed, RightOperand};
+use crate::device::{Addend, Cell, CellBackward, Operand, Packed, Purpose, RightOperand};
 use crate::{Dense, Device, Init, Layout, Matrix, Param, PrefixBatch, View, ViewMut};
 
 /// Outputs and cell states, or their gradients, with a row a node.
@@ -79,7 +79,7 @@ impl PackedLstm {
     /// For forward passes only.
     pub fn frozen(device: &dyn Device, recurrent: View) -> Self {
         Self {
-            forward: device.pack(Operand::Plain(recurrent)),
+            forward: device.pack(Operand::Plain(recurrent), Purpose::Inference),
             backward: None,
             width: recurrent.rows(),
         }
@@ -87,11 +87,13 @@ impl PackedLstm {
 
     /// For forward and backward passes.
     pub fn trainable(device: &dyn Device, recurrent: View) -> Self {
-        let (frozen, backward) = rayon::join(
-            || Self::frozen(device, recurrent),
-            || device.pack(Operand::Transposed(recurrent)),
-        );
-        Self { backward: Some(backward), ..frozen }
+        let forward = || device.pack(Operand::Plain(recurrent), Purpose::Training);
+        let backward = || device.pack(Operand::Transposed(recurrent), Purpose::Training);
+        let (forward, backward) = match device.workers() {
+            1 => (forward(), backward()),
+            _ => rayon::join(forward, backward),
+        };
+        Self { forward, backward: Some(backward), width: recurrent.rows() }
     }
 
     /// One step for inference. Node `i` continues row `parents[i]` of `state`, with row

@@ -121,15 +121,11 @@ fn fine_tune_experts(
 
     let steps = groups.iter().map(|group| recipe.tuning.steps(group.total())).sum();
     run.progress.begin(&format!("Tuning {} experts", groups.len()), steps);
-    // The batches are small, so each thread takes whole experts.
     let training = TrainSettings {
         scope: recipe.experts,
-        workers: 1,
         ..TrainSettings::new(run, recipe.tuning, recipe.dropouts)
     };
-    let tune = |(cluster, group)| base.train(run, &format!("expert{cluster}"), training, group);
-    let tuned =
-        groups.par_iter().enumerate().with_max_len(1).map(tune).collect::<Result<_, _>>()?;
+    let tuned = base.train_each(run, "expert", training, &groups)?;
     let gate = match recipe.gating {
         Gating::Distance(beta) => Gate::Distance { beta },
         Gating::Posterior | Gating::Counting(_) => Gate::posterior(&clusters),

@@ -115,7 +115,7 @@ fn by_training(backward: &Backward, weights: &[f32], pair: &Pair) -> f64 {
         pairs: &[(pair, 1.0)],
         masks: DropoutMasks::none(),
     };
-    (-backward(shard, &mut Cpu.zeros(1, weights.len()))).exp()
+    (-backward(shard, &mut Cpu.zeros(1, weights.len())).nats()).exp()
 }
 
 #[test]
@@ -188,15 +188,17 @@ fn each_gradient_matches_finite_differences() {
     let networks: [(_, &Backward); 3] = [
         (&cursor.layout, &|shard, sum| cursor.backward(Mode::Whole, shard, sum)),
         (&flat.layout, &|shard, sum| flat.backward(shard, sum)),
-        (&bert.layout, &|shard, sum| bert.unmask(shard.clone(), sum) + bert.backward(shard, sum)),
+        (&bert.layout, &|shard, sum| {
+            [bert.unmask(shard.clone(), sum), bert.backward(shard, sum)].into_iter().sum()
+        }),
     ];
     for (layout, backward) in networks {
         let evaluate = |weights: &[f32]| {
             let (mut optimizer, optimizer_settings) =
                 (Optimizer::new(&Cpu, weights), OptimizerSettings { rate: 0.0, weight_decay: 0.0 });
-            let bits = trainer.objective(backward).step(0, &mut optimizer, optimizer_settings);
+            let loss = trainer.objective(backward).step(0, &mut optimizer, optimizer_settings);
             // After one step, Adam's first moment is a tenth of the gradient.
-            (bits * std::f64::consts::LN_2, Cpu.download(optimizer.moments()[0].view()))
+            (loss.nats(), Cpu.download(optimizer.moments()[0].view()))
         };
         let start = layout.initial(1);
         let moment = evaluate(&start).1;

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::baselines::pass2path::{self, Units, Vocabulary};
 use super::baselines::passbert;
 use super::baselines::targuess::TarGuess;
@@ -13,7 +11,7 @@ use super::model::Body;
 use super::trainer::{Backward, Trainer};
 use super::{Architecture, ExpertSettings, Model, Origin, Pairs, Recipe};
 use crate::cluster::Clusters;
-use crate::train::{Error, Run};
+use crate::train::{Error, Run, fit_all};
 
 /// Trains a model of the recipe's kind.
 pub fn train(run: &Run, recipe: &Recipe, pairs: &Pairs) -> Result<Model, Error> {
@@ -91,14 +89,12 @@ fn fine_tune_experts(
     let groups = trainer.pairs.group(clusters.count(), |pair| clusters.assign(&pair.old));
     let steps = groups.iter().map(|group| experts.tuning.steps(group.total() as f64)).sum();
     trainer.run.progress.begin(&format!("Tuning {} experts", groups.len()), steps);
-    // The clusters are small, so each thread takes whole experts.
-    let tune = |(cluster, pairs)| {
-        let (name, held_out) = (&format!("expert{cluster}"), &Pairs::default());
-        let schedule = experts.tuning;
-        Trainer { name, schedule, workers: 1, pairs, held_out, ..trainer }.train(&base, backward)
-    };
-    let tuned = groups.par_iter().enumerate().with_max_len(1).map(tune);
-    let mut all = tuned.collect::<Result<Vec<_>, _>>()?;
+    let names: Vec<_> = (0..groups.len()).map(|cluster| format!("expert{cluster}")).collect();
+    let (schedule, held_out) = (experts.tuning, &Pairs::default());
+    let trainers: Vec<_> = (names.iter().zip(&groups))
+        .map(|(name, pairs)| Trainer { name, schedule, workers: 1, pairs, held_out, ..trainer })
+        .collect();
+    let mut all = fit_all(trainer.run, groups.len(), |at| trainers[at].task(&base, backward))?;
     all.insert(0, base);
     Ok((clusters, all))
 }

@@ -1,12 +1,10 @@
 //! Training any of the online networks, given its backward pass.
 
-use std::f64::consts::LN_2;
-
-use mope_nn::{Device, Dropout, Matrix, Optimizer, OptimizerSettings};
+use mope_nn::{Device, Dropout, Loss, Matrix, Optimizer, OptimizerSettings};
 use rand::Rng;
 
 use super::{Pair, Pairs};
-use crate::train::{Batches, Error, Objective, Run, Schedule, fit, rng};
+use crate::train::{Batches, Error, Objective, Run, Schedule, Task, fit, rng};
 
 /// A [`Shard`] has at least this many pairs. A smaller one would be bound by reading the weights.
 const MIN_SHARD: usize = 32;
@@ -40,8 +38,8 @@ pub(super) struct Shard<'a> {
     pub masks: DropoutMasks,
 }
 
-/// Adds a shard's gradient, and returns its share of the cross-entropy in nats.
-pub(super) type Backward<'a> = dyn Fn(Shard, &mut Matrix) -> f64 + Sync + 'a;
+/// Adds a shard's gradient, and returns its share of the cross-entropy.
+pub(super) type Backward<'a> = dyn Fn(Shard, &mut Matrix) -> Loss + Sync + 'a;
 
 /// How to train a network, and on what.
 #[derive(Clone, Copy)]
@@ -66,7 +64,12 @@ impl Trainer<'_> {
 
     /// Trains from `start`, and returns the weights.
     pub fn train(&self, start: &[f32], backward: &Backward) -> Result<Vec<f32>, Error> {
-        fit(self.run, self.name, &self.schedule, start, &mut self.objective(backward))
+        fit(self.run, self.task(start, backward))
+    }
+
+    pub fn task<'a>(&'a self, start: &'a [f32], backward: &'a Backward) -> Task<'a> {
+        let objective = Box::new(self.objective(backward));
+        Task { name: self.name.to_owned(), schedule: self.schedule, start, objective }
     }
 
     pub fn objective<'a>(&'a self, backward: &'a Backward) -> impl Objective + 'a {
@@ -94,7 +97,7 @@ impl Objective for PairObjective<'_> {
         step: u64,
         optimizer: &mut Optimizer,
         optimizer_settings: OptimizerSettings,
-    ) -> f64 {
+    ) -> Loss {
         let (batch, &Trainer { run, dropout, workers, pairs, .. }) =
             (self.batches.get(step), self.trainer);
         let total: f32 = batch.iter().map(|(_, weight)| weight).sum();
@@ -104,12 +107,10 @@ impl Objective for PairObjective<'_> {
         let shards: Vec<_> =
             shares.chunks(shares.len().div_ceil(workers).max(MIN_SHARD)).zip(0..).collect();
         let (device, backward) = (run.device, self.backward);
-        let nats =
-            optimizer.step(optimizer_settings, &shards, |&(pairs, worker), weights, gradient| {
-                let masks = DropoutMasks { rate: dropout, rng: rng(seed, "lane", worker) };
-                backward(Shard { device, weights, pairs, masks }, gradient)
-            });
-        nats / LN_2
+        optimizer.step(optimizer_settings, &shards, |&(pairs, worker), weights, gradient| {
+            let masks = DropoutMasks { rate: dropout, rng: rng(seed, "lane", worker) };
+            backward(Shard { device, weights, pairs, masks }, gradient)
+        })
     }
 
     fn validate(&self, optimizer: &Optimizer) -> Option<f64> {
@@ -121,7 +122,7 @@ impl Objective for PairObjective<'_> {
         let mut unused = device.zeros(1, weights.cols());
         let shard = |pairs| Shard { device, weights, pairs, masks: DropoutMasks::none() };
         let shards = shares.chunks(VALIDATION_SHARD).map(shard);
-        let bits = shards.map(|shard| (self.backward)(shard, &mut unused)).sum::<f64>() / LN_2;
+        let bits = shards.map(|shard| (self.backward)(shard, &mut unused)).sum::<Loss>().bits();
         let epoch = optimizer.steps() / self.steps_per_epoch();
         run.progress.note(&format!("Epoch {epoch}: {bits:.3} bits on held-out pairs"));
         // No early stopping: under linear decay the loss is noisy, and falls most at the end.

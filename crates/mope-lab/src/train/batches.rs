@@ -4,6 +4,8 @@
 //! accounts are cut into short blocks, called runs, and the runs are shuffled. A popular password
 //! spans many runs, so it does not dominate one batch.
 
+use std::sync::Arc;
+
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -12,7 +14,7 @@ use super::{Schedule, rng};
 /// The batches of every epoch.
 pub struct Batches {
     /// The cumulative weight after each example.
-    ends: Vec<f64>,
+    ends: Arc<[f64]>,
     run: f64,
     steps: u64,
     seed: u64,
@@ -42,9 +44,13 @@ impl Batches {
         self.steps
     }
 
-    /// The examples of a step, counted over all epochs: their indices, rising, with the part of
-    /// their weight that falls in this batch.
+    /// The [examples](Draw::examples) of a step, counted over all epochs.
     pub fn get(&mut self, step: u64) -> Vec<(usize, f32)> {
+        self.draw(step).examples()
+    }
+
+    /// The runs of that step.
+    pub fn draw(&mut self, step: u64) -> Draw {
         let (epoch, step) = (step / self.steps, step % self.steps);
         if self.epoch.replace(epoch) != Some(epoch) {
             let mut rng = rng(self.seed, "batches", epoch);
@@ -53,7 +59,23 @@ impl Batches {
             self.order.shuffle(&mut rng);
         }
         let cut = |step: u64| (self.order.len() as u64 * step / self.steps) as usize;
-        let mut runs = self.order[cut(step)..cut(step + 1)].to_vec();
+        let runs = self.order[cut(step)..cut(step + 1)].to_vec();
+        Draw { ends: self.ends.clone(), run: self.run, offset: self.offset, runs }
+    }
+}
+
+/// The runs of one batch. Looking up their examples is most of the work, which any thread can do.
+pub struct Draw {
+    ends: Arc<[f64]>,
+    run: f64,
+    offset: f64,
+    runs: Vec<u32>,
+}
+
+impl Draw {
+    /// The examples' indices, rising, with the part of their weight that falls in this batch.
+    pub fn examples(&self) -> Vec<(usize, f32)> {
+        let mut runs = self.runs.clone();
         runs.sort_unstable();
 
         let mut batch = Vec::<(usize, f32)>::new();

@@ -3,14 +3,16 @@
 mod batches;
 mod checkpoint;
 mod fit;
+mod schedule;
 mod weights;
 
 use mope_nn::{Cpu, Device, DeviceError};
 use rand::SeedableRng;
 
-pub use self::batches::Batches;
+pub use self::batches::{Batches, Draw};
 pub use self::checkpoint::{Checkpoint, Opened, fingerprint};
-pub use self::fit::{Decay, Objective, Schedule, fit};
+pub use self::fit::{Objective, Task, fit, fit_all};
+pub use self::schedule::{Decay, Schedule};
 pub(crate) use self::weights::{read_weights, write_weights};
 
 /// Why training stopped.

@@ -1,4 +1,6 @@
 //! The crate, through its public interface.
 
+#[cfg(feature = "cuda")]
+mod gpu;
 mod packs;
 mod released;

@@ -17,11 +17,11 @@ use self::elementwise::{adam, add};
 use self::memory::{Buffer, read, write};
 pub use self::softmax::softmax;
 use crate::device::{
-    AdamStep, Addend, Cell, CellBackward, HostValues, Operand, Packed, RightOperand,
+    AdamStep, Addend, Cell, CellBackward, HostValues, Operand, Packed, Purpose, RightOperand,
 };
 use crate::{
-    Device, DeviceError, Dropout, Matrix, SoftTargets, Storage, Targets, Transform, View, ViewMut,
-    vectorised,
+    Device, DeviceError, Dropout, Loss, Matrix, SoftTargets, Storage, Targets, Transform, View,
+    ViewMut, vectorised,
 };
 
 /// Weights in one task of an Adam update: few enough that its vectors stay in the cache.
@@ -68,7 +68,7 @@ impl Device for Cpu {
         Box::new(memory::take(matrix.into_storage().get_mut()))
     }
 
-    fn pack(&self, operand: Operand) -> Packed {
+    fn pack(&self, operand: Operand, _: Purpose) -> Packed {
         product::pack(operand)
     }
 
@@ -159,8 +159,8 @@ impl Device for Cpu {
         logits: ViewMut,
         targets: &Targets,
         teacher: Option<SoftTargets>,
-    ) -> f64 {
-        softmax::Loss { logits, targets, teacher }.dispatch()
+    ) -> Loss {
+        softmax::Loss { logits, targets, teacher }.dispatch().into()
     }
 
     fn adam(

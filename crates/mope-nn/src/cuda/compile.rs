@@ -1,4 +1,4 @@
-//! Compiles `kernels.cu` with NVRTC.
+//! Compiles the files of `kernels/` with NVRTC.
 //!
 //! The result is machine code for one architecture. PTX would carry NVRTC's version, and a driver
 //! that is older than NVRTC rejects it; a cubin runs on any driver of the same major version.
@@ -10,10 +10,16 @@ use std::ffi::{CStr, CString};
 use cudarc::nvrtc::result::{self, NvrtcError};
 use cudarc::nvrtc::sys::{self, nvrtcProgram, nvrtcResult};
 
+use super::product::Variant;
 use crate::DeviceError;
 
-pub fn missing(library: &str) -> DeviceError {
-    DeviceError(format!("the {library} library of CUDA 12 or 13 was not found"))
+/// What one compilation makes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Module {
+    /// Every kernel but the matrix product.
+    Layers,
+    /// One variant of that, with this many stages in its pipeline.
+    Product(Variant, usize),
 }
 
 impl From<NvrtcError> for DeviceError {
@@ -51,15 +57,24 @@ impl Program {
     }
 }
 
-/// The kernels' cubin for a card of this compute capability.
-pub fn compile((major, minor): (i32, i32)) -> Result<Vec<u8>, DeviceError> {
+/// A module's cubin for a card of this compute capability.
+pub fn compile(module: Module, (major, minor): (i32, i32)) -> Result<Vec<u8>, DeviceError> {
     // SAFETY: this loads NVIDIA's library, whose initialisers we trust.
     if !unsafe { sys::is_culib_present() } {
-        return Err(missing("NVRTC"));
+        return Err(DeviceError("the NVRTC library of CUDA 12 or 13 was not found".into()));
     }
-    let source = CString::new(include_str!("kernels.cu")).expect("the source has no NUL");
+    let mut options = vec![format!("--gpu-architecture=sm_{major}{minor}"), "--std=c++17".into()];
+    let kernels = match module {
+        Module::Layers => include_str!("kernels/layers.cu"),
+        Module::Product(variant, stages) => {
+            let macros = variant.macros().into_iter().chain([("STAGES", stages)]);
+            options.extend(macros.map(|(name, value)| format!("-D{name}={value}")));
+            include_str!("kernels/product.cu")
+        }
+    };
+    let source = CString::new([include_str!("kernels/jobs.cu"), kernels].concat());
+    let source = source.expect("the source has no NUL");
     let program = Program(result::create_program(&source, None)?);
-    let options = [format!("--gpu-architecture=sm_{major}{minor}")];
     // SAFETY: the program is live.
     match unsafe { result::compile_program(program.0, &options) } {
         Ok(()) => Ok(program.cubin()?),

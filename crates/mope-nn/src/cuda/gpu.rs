@@ -1,31 +1,24 @@
-//! One GPU's stream, memory and kernels, through `cudarc`.
+//! One GPU's queue of work: what is recorded, when it is sent, and how results come back.
 #![allow(unsafe_code)]
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use cudarc::cublas::result::CublasError;
-use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N, CUBLAS_OP_T};
-use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
 use cudarc::driver::sys::CUresult;
-use cudarc::driver::{
-    CudaContext, CudaFunction, CudaModule, CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr,
-    DriverError, LaunchConfig, PushKernelArg,
-};
-use cudarc::nvrtc::Ptx;
+use cudarc::driver::{CudaContext, CudaStream, DriverError};
 
-use super::compile::{compile, missing};
-use crate::device::Operand;
-use crate::{DeviceError, View, ViewMut};
+use super::launcher::Launcher;
+use super::memory::{Memory, Pool};
+use super::queue::{Argument, Kernel, Queue};
+use super::staging::{Staging, StagingPool};
+use crate::{DeviceError, View};
 
-/// Threads in a block, a whole number of warps.
-const BLOCK: usize = 256;
+/// The queue is sent unasked when this many words wait to be copied, or when it holds on to one part
+/// in `RETIRED_SHARE` of the card's memory.
+const MAX_TRAFFIC: usize = 1 << 21;
+const RETIRED_SHARE: usize = 16;
 
 pub type Result<T = ()> = std::result::Result<T, DeviceError>;
-
-/// What a [`Storage`](crate::Storage) holds: nothing if the device had already failed, and then no
-/// kernel runs.
-pub type Memory = Option<CudaSlice<f32>>;
 
 impl From<DriverError> for DeviceError {
     fn from(error: DriverError) -> Self {
@@ -38,141 +31,185 @@ impl From<DriverError> for DeviceError {
     }
 }
 
-impl From<CublasError> for DeviceError {
-    fn from(error: CublasError) -> Self {
-        Self(format!("cuBLAS reported {:?}", error.0))
-    }
-}
-
-/// A kernel's argument.
-pub enum Argument<'a> {
-    /// A pointer to floats on the device.
-    Floats(CudaView<'a, f32>),
-    /// A pointer to a copy of these 32-bit words.
-    Words(&'a [u32]),
-    /// A null pointer.
-    Null,
-    /// A `u64`.
-    Size(usize),
-    /// A `float`.
-    Real(f32),
-}
-
-pub fn read(view: View<'_>) -> CudaView<'_, f32> {
-    view.storage().get::<Memory>().as_ref().expect("the device works").slice(view.span())
-}
-
-pub fn write(view: ViewMut<'_>) -> CudaViewMut<'_, f32> {
-    let span = view.span();
-    view.into_storage().get_mut::<Memory>().as_mut().expect("the device works").slice_mut(span)
-}
-
-impl<'a> From<View<'a>> for Argument<'a> {
-    fn from(view: View<'a>) -> Self {
-        Self::Floats(read(view))
-    }
-}
-
-impl<'a> From<ViewMut<'a>> for Argument<'a> {
-    fn from(view: ViewMut<'a>) -> Self {
-        view.into_view().into()
-    }
-}
+/// Receives the buffer of a program's outputs when the program is sent.
+type Ticket = Arc<OnceLock<Arc<Staging>>>;
 
 pub struct Gpu {
-    pub stream: Arc<CudaStream>,
-    blas: CudaBlas,
-    module: Arc<CudaModule>,
-    kernels: HashMap<&'static str, CudaFunction>,
+    stream: Arc<CudaStream>,
+    queue: Queue,
+    ticket: Ticket,
+    pool: Pool,
+    max_retired_bytes: usize,
+    staging: StagingPool,
+    pub launcher: Launcher,
+}
+
+/// Whether there is an NVIDIA driver, and it does not say that it has no card.
+pub fn is_present() -> bool {
+    use CUresult::{CUDA_ERROR_NO_DEVICE, CUDA_ERROR_STUB_LIBRARY};
+    // SAFETY: this loads NVIDIA's library, whose initialisers we trust. Without the check, cudarc
+    // would panic.
+    let has_driver = unsafe { cudarc::driver::sys::is_culib_present() };
+    has_driver
+        && !matches!(
+            CudaContext::device_count(),
+            Ok(0) | Err(DriverError(CUDA_ERROR_NO_DEVICE | CUDA_ERROR_STUB_LIBRARY))
+        )
 }
 
 impl Gpu {
-    /// Opens the first GPU.
-    pub fn open() -> Result<Self> {
-        // SAFETY: these load NVIDIA's libraries. Without the check, cudarc would panic.
-        if !unsafe { cudarc::driver::sys::is_culib_present() } {
-            return Err(DeviceError("no NVIDIA driver was found".into()));
-        }
-        // SAFETY: as above.
-        if !unsafe { cudarc::cublas::sys::is_culib_present() } {
-            return Err(missing("cuBLAS"));
+    /// Opens the first GPU, and returns its name too.
+    pub fn open() -> Result<(Self, String)> {
+        if !is_present() {
+            return Err(DeviceError("no NVIDIA GPU with a driver was found".into()));
         }
         let context = CudaContext::new(0)?;
         // SAFETY: all work goes through one stream, which orders it.
         unsafe { context.disable_event_tracking() };
-        let cubin = Ptx::from_binary(compile(context.compute_capability()?)?);
-        let (module, stream) = (context.load_module(cubin)?, context.new_stream()?);
-        Ok(Self { blas: CudaBlas::new(stream.clone())?, stream, module, kernels: HashMap::new() })
+        let stream = context.new_stream()?;
+        let gpu = Self {
+            queue: Queue::new(),
+            ticket: Ticket::default(),
+            pool: Pool::new(stream.clone()),
+            max_retired_bytes: context.total_mem()? / RETIRED_SHARE,
+            staging: StagingPool::default(),
+            launcher: Launcher::new(stream.clone())?,
+            stream,
+        };
+        Ok((gpu, context.name()?))
     }
 
     /// Memory with arbitrary contents.
-    pub fn allocate(&self, elements: usize) -> Result<CudaSlice<f32>> {
-        // SAFETY: any bits are a valid `f32`.
-        Ok(unsafe { self.stream.alloc(elements.max(1)) }?)
+    pub fn allocate(&mut self, floats: usize) -> Result<Memory> {
+        // Kernels index by `u32`, with room to overshoot by a tile.
+        if i32::try_from(floats).is_err() {
+            return Err(DeviceError("a matrix is too large for the GPU; use --device cpu".into()));
+        }
+        if self.pool.retired_bytes() > self.max_retired_bytes {
+            self.submit()?;
+        }
+        self.pool.allocate(floats, &self.queue).or_else(|_| {
+            self.submit()?;
+            self.pool.release();
+            self.stream.synchronize()?;
+            Ok(self.pool.allocate(floats, &self.queue)?)
+        })
     }
 
-    /// Queues a kernel of `kernels.cu` on this many threads.
+    /// Records a call of a kernel; see [`Queue::push`].
     ///
     /// # Safety
-    /// The arguments match its parameters after the first, and it stays within what they point to.
-    pub unsafe fn launch(
+    /// The arguments match its parameters after the first, it stays within what they point to, and
+    /// it writes only through those that say so.
+    pub unsafe fn record(
         &mut self,
-        name: &'static str,
+        kernel: Kernel,
         threads: usize,
         arguments: &[Argument],
     ) -> Result {
-        if threads == 0 {
-            return Ok(());
-        }
-        if !self.kernels.contains_key(name) {
-            self.kernels.insert(name, self.module.load_function(name)?);
-        }
-        // Freeing is ordered on the stream, so these copies outlive the kernel.
-        let mut copies = Vec::new();
-        // Each value lies in the low bytes of its slot, where the driver reads it.
-        let mut parent_rows = vec![threads as u64];
-        for argument in arguments {
-            parent_rows.push(match argument {
-                Argument::Floats(view) => view.device_ptr(&self.stream).0,
-                Argument::Words([]) | Argument::Null => 0,
-                Argument::Words(words) => {
-                    copies.push(self.stream.clone_htod(*words)?);
-                    copies[copies.len() - 1].device_ptr(&self.stream).0
-                }
-                Argument::Size(size) => *size as u64,
-                Argument::Real(real) => real.to_bits().into(),
-            });
-        }
-        let mut launch = self.stream.launch_builder(&self.kernels[name]);
-        for slot in &parent_rows {
-            launch.arg(slot);
-        }
-        let blocks = u32::try_from(threads.div_ceil(BLOCK)).expect("a grid has under 2³² blocks");
-        let config = LaunchConfig {
-            grid_dim: (blocks, 1, 1),
-            block_dim: (BLOCK as u32, 1, 1),
-            shared_mem_bytes: 0,
-        };
-        // SAFETY: the caller's promise.
-        unsafe { launch.launch(config) }?;
-        Ok(())
+        self.queue.push(kernel, threads, arguments);
+        if self.queue.traffic() > MAX_TRAFFIC { self.submit() } else { Ok(()) }
     }
 
-    /// `out = beta · out + left × right`.
-    pub fn multiply(&self, out: ViewMut, left: Operand, right: Operand, beta: f32) -> Result {
-        let describe = |operand| match operand {
-            Operand::Plain(view) => (view, CUBLAS_OP_N, view.rows(), view.cols()),
-            Operand::Transposed(view) => (view, CUBLAS_OP_T, view.cols(), view.rows()),
+    /// Records a copy to the host, and returns where it will be.
+    fn record_download(&mut self, view: View) -> Result<(Ticket, usize)> {
+        let floats = view.span().len();
+        let (ticket, start) = (self.ticket.clone(), self.queue.reserve_output(floats));
+        let arguments = [Argument::Output(start), view.into()];
+        // SAFETY: both sides have that many floats.
+        unsafe { self.record(Kernel::Vector("copy"), floats, &arguments) }?;
+        Ok((ticket, start))
+    }
+
+    /// Sends the queue to the GPU, without waiting for it.
+    pub fn submit(&mut self) -> Result {
+        let (words, outputs) = (self.queue.traffic(), self.queue.outputs());
+        if words > 0 {
+            let address = self.launcher.reserve(words - outputs)?;
+            let mut staging = self.staging.take(self.stream.context(), words)?;
+            let (output, program) = (staging.address, &mut staging.words_mut()?[outputs..]);
+            let (launches, length) = self.queue.encode(program, address, output);
+            // SAFETY: `record`'s callers vouched for the jobs. The pool keeps their memory until
+            // `recycle`, and the staging buffer waits for the stream before it is changed or freed.
+            let sent = unsafe { self.launcher.run(&program[..length], &launches) };
+            staging.lend(&self.stream)?;
+            sent?;
+            let staging = self.staging.keep(staging);
+            std::mem::take(&mut self.ticket).get_or_init(|| staging);
+        }
+        self.pool.recycle();
+        Ok(())
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // Kernels must not be unloaded while they run. After an error, none does.
+        let _ = self.stream.synchronize();
+    }
+}
+
+/// The GPU until its first failure, and that failure afterwards.
+#[derive(Clone)]
+pub struct SharedGpu(Arc<Mutex<Result<Gpu>>>);
+
+impl SharedGpu {
+    pub fn new(gpu: Gpu) -> Self {
+        Self(Arc::new(Mutex::new(Ok(gpu))))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Result<Gpu>> {
+        self.0.lock().expect("no thread panicked")
+    }
+
+    pub fn status(&self) -> Result {
+        self.lock().as_ref().map(drop).map_err(Clone::clone)
+    }
+
+    /// Does some work, unless the GPU has failed.
+    pub fn attempt<T>(&self, work: impl FnOnce(&mut Gpu) -> Result<T>) -> Option<T> {
+        let mut state = self.lock();
+        work(state.as_mut().ok()?).map_err(|error| *state = Err(error)).ok()
+    }
+
+    /// The values that a view will hold after the work that has been recorded.
+    pub fn download(&self, view: View) -> Download {
+        let (ticket, start) = self.attempt(|gpu| gpu.record_download(view)).unzip();
+        let range = start.unwrap_or(0)..start.unwrap_or(0) + view.span().len();
+        Download { gpu: self.clone(), ticket: ticket.into(), range, values: OnceLock::new() }
+    }
+}
+
+/// Values on their way to the host, which waits only when it first reads them. They are zeros if the
+/// GPU has failed.
+pub struct Download {
+    gpu: SharedGpu,
+    ticket: Mutex<Option<Ticket>>,
+    range: Range<usize>,
+    values: OnceLock<Vec<f32>>,
+}
+
+impl Download {
+    pub fn into_values(mut self) -> Vec<f32> {
+        self.values.take().unwrap_or_else(|| self.wait())
+    }
+
+    /// Waits for the values, and lets go of their staging buffer. Other threads can record meanwhile.
+    fn wait(&self) -> Vec<f32> {
+        let ticket = self.ticket.lock().expect("no thread panicked").take();
+        let read = |ticket: Ticket| {
+            if ticket.get().is_none() {
+                self.gpu.attempt(|gpu| if ticket.get().is_none() { gpu.submit() } else { Ok(()) });
+            }
+            let values = ticket.get()?.read(self.range.clone());
+            values.map_or_else(|error| self.gpu.attempt(|_| Err(error.into())), Some)
         };
-        let ((left, transb, rows, depth), (right, transa, right_depth, cols)) =
-            (describe(left), describe(right));
-        assert_eq!((out.rows(), out.cols(), depth), (rows, cols, right_depth));
-        // cuBLAS is column-major, so it computes the transpose: right × left.
-        let [m, n, k, lda, ldb] = [cols, rows, depth, right.cols(), left.cols()]
-            .map(|size| i32::try_from(size).expect("a side is under 2³¹"));
-        let config = GemmConfig { transa, transb, m, n, k, alpha: 1.0, lda, ldb, beta, ldc: m };
-        self.stream.context().bind_to_thread()?;
-        // SAFETY: the sizes are those of the views.
-        Ok(unsafe { self.blas.gemm(config, &read(right), &read(left), &mut write(out)) }?)
+        ticket.and_then(read).unwrap_or_else(|| vec![0.0; self.range.len()])
+    }
+}
+
+impl AsRef<[f32]> for Download {
+    fn as_ref(&self) -> &[f32] {
+        self.values.get_or_init(|| self.wait())
     }
 }

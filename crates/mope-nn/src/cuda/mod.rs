@@ -1,90 +1,128 @@
-//! The CUDA device: cuBLAS for products and the kernels of `kernels.cu` for the rest, with the
-//! libraries loaded at run time.
+//! The CUDA device, with the driver and NVRTC loaded at run time.
+//!
+//! These networks are so small that launching a kernel costs as much as running it. So a method only
+//! records a job. The [`queue`] merges the jobs that can run together, and goes to the GPU in one
+//! copy and one CUDA graph when a step ends or a result is read.
 //!
 //! Kernels do not check bounds, so each method first checks every shape and index. That is the
-//! argument for each `launch!`.
+//! argument for each `record!`.
 #![allow(unsafe_code)]
 
 mod compile;
 mod gpu;
+mod groups;
+mod launcher;
+mod memory;
+mod product;
+mod queue;
+mod staging;
 
-use std::sync::Mutex;
-
-use self::gpu::Argument::{Null, Real, Size, Words};
-use self::gpu::{Argument, Gpu, Memory, read, write};
-use crate::device::{AdamStep, Addend, Cell, CellBackward, Operand, Packed, RightOperand};
+use self::compile::Module;
+use self::gpu::{Gpu, SharedGpu};
+use self::groups::{Groups, longest, starts};
+use self::product::{MAX_STAGES, Plan, Shape, Variant};
+use self::queue::Argument::{Columns, Null, Read, Real, Size, Words, Write};
+use self::queue::Kernel::{Product, Scalar, Vector};
+use self::queue::{Argument, BLOCK};
+use crate::device::{
+    AdamStep, Addend, Cell, CellBackward, HostValues, Operand, Packed, Purpose, RightOperand,
+};
 use crate::{
-    Device, DeviceError, Dropout, Matrix, SoftTargets, Storage, Targets, Transform, View, ViewMut,
+    Device, DeviceError, Dropout, Loss, Matrix, SoftTargets, Storage, Targets, Transform, View,
+    ViewMut,
 };
 
 /// The threads that share a row.
 const WARP: usize = 32;
+/// One thread takes all the children of a node in turn, unless some node has more than this.
+const MAX_SIBLINGS: u32 = 6;
 
 /// An NVIDIA GPU.
 pub struct Cuda {
     name: String,
-    /// The GPU until its first failure, and that failure afterwards.
-    gpu: Mutex<gpu::Result<Gpu>>,
+    multiprocessors: usize,
+    gpu: SharedGpu,
 }
 
 /// A right operand needs no packing, only a copy that outlives its source.
 struct PackedOperand {
     matrix: Matrix,
     transposed: bool,
+    purpose: Purpose,
 }
 
-/// Queues a kernel. The arguments are evaluated only while the device works.
-macro_rules! launch {
-    ($cuda:expr, $name:literal, $threads:expr; $($argument:expr),* $(,)?) => {{
+/// Records a call of a kernel. The arguments are evaluated only while the device works.
+macro_rules! record {
+    ($cuda:expr, $kernel:expr, $threads:expr; $($argument:expr),* $(,)?) => {{
         let threads = $threads;
-        $cuda.attempt(|gpu| {
+        $cuda.gpu.attempt(|gpu| {
             let arguments = [$(Argument::from($argument)),*];
             // SAFETY: the calling method checked the shapes and indices.
-            unsafe { gpu.launch($name, threads, &arguments) }
+            unsafe { gpu.record($kernel, threads, &arguments) }
         });
     }};
 }
 
 impl Cuda {
+    /// Whether this machine has an NVIDIA GPU and its driver. It may still fail to open.
+    pub fn is_present() -> bool {
+        gpu::is_present()
+    }
+
     /// Opens the first GPU, which `CUDA_VISIBLE_DEVICES` chooses, and compiles the kernels.
     pub fn open() -> Result<Self, DeviceError> {
-        let gpu = Gpu::open()?;
+        let (gpu, name) = Gpu::open()?;
         Ok(Self {
-            name: format!("CUDA ({})", gpu.stream.context().name()?),
-            gpu: Mutex::new(Ok(gpu)),
+            name: format!("CUDA ({name})"),
+            multiprocessors: gpu.launcher.multiprocessors(),
+            gpu: SharedGpu::new(gpu),
         })
     }
 
-    /// Compiles the kernels for a compute capability, such as `(9, 0)`, and returns the cubin. This
-    /// needs NVRTC, but no GPU.
-    pub fn compile_kernels(capability: (i32, i32)) -> Result<Vec<u8>, DeviceError> {
-        compile::compile(capability)
+    /// Compiles the layers' kernels and some variants of the matrix product for a compute
+    /// capability, such as `(9, 0)`, and returns the cubins. This needs NVRTC, but no GPU.
+    pub fn compile_kernels(capability: (i32, i32)) -> Result<Vec<Vec<u8>>, DeviceError> {
+        let products = Variant::SAMPLES.map(|variant| Module::Product(variant, MAX_STAGES));
+        let modules = [Module::Layers].into_iter().chain(products);
+        modules.map(|module| compile::compile(module, capability)).collect()
     }
 
-    fn attempt<T>(&self, work: impl FnOnce(&mut Gpu) -> gpu::Result<T>) -> Option<T> {
-        let mut state = self.gpu.lock().expect("no thread panicked");
-        work(state.as_mut().ok()?).map_err(|error| *state = Err(error)).ok()
+    fn clear(&self, out: ViewMut) {
+        record!(self, Vector("copy"), out.span().len(); out, Null);
     }
 
-    fn clear(&self, out: &mut ViewMut) {
-        let out = out.reborrow();
-        self.attempt(|gpu| Ok(gpu.stream.memset_zeros(&mut write(out))?));
+    /// Sums groups of rows of `source` into `out`, or onto it if it `adds`. The rows of `out` are as
+    /// long as the source's, and the groups lie within both.
+    fn sum_rows(&self, out: ViewMut, source: View, mut groups: Groups, adds: bool) {
+        let cols = source.cols();
+        if let Some(pieces) = groups.split_off_pieces() {
+            let mut sums = self.scratch(pieces.count(source.rows()), cols);
+            self.sum_rows(sums.view_mut(), source, pieces, false);
+            return self.sum_rows(out, sums.view(), groups, adds);
+        }
+        let [starts, members, targets] = [&groups.starts, &groups.members, &groups.targets]
+            .map(|list| list.as_deref().map_or(Null, Words));
+        record!(self, Vector("sum_rows"), groups.count(source.rows()) * cols;
+            out, source, starts, members, targets, Size(adds.into()), Columns(cols));
+    }
+
+    /// Adds the sum of the rows of `source` to `out`, which has as many elements as a row.
+    fn add_all_rows(&self, out: ViewMut, source: View) {
+        assert_eq!(out.span().len(), source.cols());
+        self.sum_rows(out, source, Groups::consecutive(starts([source.rows()].into_iter())), true);
     }
 }
 
 fn all_below(indices: &[u32], limit: usize) -> bool {
-    indices.iter().all(|&index| (index as usize) < limit)
+    indices.iter().max().is_none_or(|&index| (index as usize) < limit)
 }
 
-/// The prefix sums of some lengths, from 0 to their total. Kernels index by them, so none may wrap.
-fn starts(lengths: impl Iterator<Item = usize>) -> Vec<u32> {
-    let mut starts = vec![0_u32];
-    for length in lengths {
-        let end =
-            u32::try_from(length).ok().and_then(|it| it.checked_add(starts[starts.len() - 1]));
-        starts.push(end.expect("a batch has under 2³² elements"));
+/// An operand's matrix, whether it is transposed, and its rows and columns after that.
+fn describe(operand: Operand<'_>) -> (View<'_>, bool, usize, usize) {
+    match operand {
+        Operand::Plain(view) => (view, false, view.rows(), view.cols()),
+        Operand::Transposed(view) => (view, true, view.cols(), view.rows()),
     }
-    starts
 }
 
 /// The starts of the sequences in an attention's input.
@@ -100,7 +138,7 @@ impl Device for Cuda {
     }
 
     fn status(&self) -> Result<(), DeviceError> {
-        self.gpu.lock().expect("no thread panicked").as_ref().map(drop).map_err(Clone::clone)
+        self.gpu.status()
     }
 
     fn workers(&self) -> usize {
@@ -111,60 +149,89 @@ impl Device for Cuda {
         2048
     }
 
+    fn steps_ahead(&self) -> usize {
+        8
+    }
+
+    fn submit(&self) {
+        self.gpu.attempt(Gpu::submit);
+    }
+
     fn scratch(&self, rows: usize, cols: usize) -> Matrix {
-        let memory: Memory = self.attempt(|gpu| gpu.allocate(rows * cols));
-        Matrix::new(Storage::new(memory), rows, cols)
+        let memory = self.gpu.attempt(|gpu| gpu.allocate(rows.saturating_mul(cols)));
+        Matrix::new(Storage::new(memory.unwrap_or_default()), rows, cols)
     }
 
     fn zeros(&self, rows: usize, cols: usize) -> Matrix {
         let mut matrix = self.scratch(rows, cols);
-        self.clear(&mut matrix.view_mut());
+        self.clear(matrix.view_mut());
         matrix
     }
 
     fn upload(&self, values: &[f32], cols: usize) -> Matrix {
         let mut matrix = self.scratch(values.len() / cols, cols);
-        self.attempt(|gpu| Ok(gpu.stream.memcpy_htod(values, &mut write(matrix.view_mut()))?));
+        assert_eq!(matrix.view().span().len(), values.len());
+        record!(self, Vector("copy"), values.len(); matrix.view_mut(), Words(bytemuck::cast_slice(values)));
         matrix
     }
 
     fn download(&self, view: View) -> Vec<f32> {
-        let mut values = vec![0.0; view.span().len()];
-        self.attempt(|gpu| {
-            gpu.stream.memcpy_dtoh(&read(view), &mut values)?;
-            Ok(gpu.stream.synchronize()?)
-        });
-        values
+        self.gpu.download(view).into_values()
     }
 
-    fn pack(&self, operand: Operand) -> Packed {
-        let (Operand::Plain(view) | Operand::Transposed(view)) = operand;
+    fn take(&self, matrix: Matrix) -> HostValues {
+        Box::new(self.gpu.download(matrix.view()))
+    }
+
+    fn pack(&self, operand: Operand, purpose: Purpose) -> Packed {
+        let (view, transposed, ..) = describe(operand);
         let mut matrix = self.scratch(view.rows(), view.cols());
-        self.attempt(|gpu| {
-            Ok(gpu.stream.memcpy_dtod(&read(view), &mut write(matrix.view_mut()))?)
-        });
-        Packed(Storage::new(PackedOperand {
-            matrix,
-            transposed: matches!(operand, Operand::Transposed(_)),
-        }))
+        record!(self, Vector("copy"), view.span().len(); matrix.view_mut(), view);
+        Packed(Storage::new(PackedOperand { matrix, transposed, purpose }))
     }
 
-    fn multiply(&self, mut out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
-        let right = match right {
-            RightOperand::Unpacked(operand) => operand,
-            RightOperand::Packed(packed) => match packed.0.get() {
-                PackedOperand { matrix, transposed: false } => Operand::Plain(matrix.view()),
-                PackedOperand { matrix, transposed: true } => Operand::Transposed(matrix.view()),
-            },
+    fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend) {
+        let (right, purpose) = match right {
+            RightOperand::Unpacked(operand) => (operand, Purpose::Training),
+            RightOperand::Packed(packed) => {
+                let PackedOperand { matrix, transposed, purpose } = packed.0.get();
+                let operand = if *transposed { Operand::Transposed } else { Operand::Plain };
+                (operand(matrix.view()), *purpose)
+            }
         };
+        let (left, left_transposed, rows, depth) = describe(left);
+        let (right, right_transposed, right_depth, cols) = describe(right);
+        assert_eq!((out.rows(), out.cols(), depth), (rows, cols, right_depth));
         if let Addend::Bias(bias) = addend {
-            assert_eq!((bias.rows(), bias.cols()), (1, out.cols()));
-            let out = out.reborrow();
-            launch!(self, "repeat_row", out.span().len(); out, bias, Size(bias.cols()));
+            assert_eq!((bias.rows(), bias.cols()), (1, cols));
         }
-        self.attempt(|gpu| {
-            gpu.multiply(out, left, right, if matches!(addend, Addend::Zero) { 0.0 } else { 1.0 })
-        });
+        let (transposed, accumulates) =
+            ([left_transposed, right_transposed], matches!(addend, Addend::Output));
+        let Plan { variant, blocks, parts, part_depth } =
+            Shape { rows, cols, depth, transposed, accumulates, purpose }
+                .plan(self.multiprocessors);
+        let product = |out: ViewMut, addend: Addend| {
+            self.gpu.attempt(|gpu| {
+                let out = Argument::from(out);
+                let (addend, stride) = match (addend, out) {
+                    (Addend::Bias(bias), _) => (bias.into(), 0),
+                    (Addend::Output, Write(region)) => (Read(region), cols),
+                    _ => (Null, 0),
+                };
+                let [stride, rows, cols, depth, part_depth] =
+                    [stride, rows, cols, depth, part_depth].map(Size);
+                let arguments =
+                    [out, left.into(), right.into(), addend, stride, rows, cols, depth, part_depth];
+                // SAFETY: the shapes were checked, and `out` has a matrix for each part.
+                unsafe { gpu.record(Product(variant), blocks * BLOCK, &arguments) }
+            });
+        };
+        if parts == 1 {
+            return product(out, addend);
+        }
+        let mut partial = self.scratch(parts, rows * cols);
+        product(partial.view_mut(), Addend::Zero);
+        self.add_all_rows(out, partial.view());
     }
 
     fn gather(&self, out: ViewMut, source: View, rows: &[u32]) {
@@ -172,7 +239,7 @@ impl Device for Cuda {
             (out.rows(), out.cols()) == (rows.len(), source.cols())
                 && all_below(rows, source.rows())
         );
-        launch!(self, "gather", out.span().len(); out, source, Words(rows), Size(source.cols()));
+        record!(self, Vector("gather"), out.span().len(); out, source, Words(rows), Columns(source.cols()));
     }
 
     fn scatter_add(&self, out: ViewMut, source: View, rows: &[u32]) {
@@ -180,30 +247,25 @@ impl Device for Cuda {
             (source.rows(), source.cols()) == (rows.len(), out.cols())
                 && all_below(rows, out.rows())
         );
-        let mut moves: Vec<_> =
-            rows.iter().zip(0..).map(|(&target, source)| [target, source]).collect();
-        moves.sort_unstable();
-        let starts = starts(moves.chunk_by(|a, b| a[0] == b[0]).map(<[_]>::len));
-        launch!(self, "scatter_add", (starts.len() - 1) * source.cols();
-            out, source, Words(moves.as_flattened()), Words(&starts), Size(source.cols()));
+        self.sum_rows(out, source, Groups::by_target(rows), true);
     }
 
     fn add_row_sum(&self, out: ViewMut, source: View) {
-        assert_eq!((out.rows(), out.cols()), (1, source.cols()));
-        launch!(self, "add_row_sum", WARP * source.cols(); out, source, Size(source.rows()), Size(source.cols()));
+        assert_eq!(out.rows(), 1);
+        self.add_all_rows(out, source);
     }
 
     fn relu(&self, values: ViewMut) {
-        launch!(self, "relu", values.span().len(); values);
+        record!(self, Vector("relu"), values.span().len(); values);
     }
 
     fn relu_backward(&self, gradient: ViewMut, output: View) {
         assert_eq!(gradient.span().len(), output.span().len());
-        launch!(self, "relu_backward", output.span().len(); gradient, output);
+        record!(self, Vector("relu_backward"), output.span().len(); gradient, output);
     }
 
     fn dropout(&self, values: ViewMut, Dropout { seed, threshold, scale }: Dropout) {
-        launch!(self, "dropout", values.span().len(); values, Size(seed as usize), Size(threshold as usize), Real(scale));
+        record!(self, Vector("dropout"), values.span().len(); values, Size(seed as usize), Size(threshold as usize), Real(scale));
     }
 
     fn cell(&self, cell: Cell) {
@@ -221,12 +283,12 @@ impl Device for Cuda {
             gates.as_ref().is_none_or(|gates| (gates.rows(), gates.cols()) == (nodes, 4 * width))
         );
         assert!(all_below(input_rows, inputs.rows()) && all_below(parent_rows, recurrent.rows()));
-        launch!(self, "cell", nodes * width;
-            inputs, Words(input_rows), recurrent, parent_c, Words(parent_rows), h, c, gates.map_or(Null, Argument::from), Size(width));
+        record!(self, Vector("cell"), nodes * width;
+            inputs, Words(input_rows), recurrent, parent_c, Words(parent_rows), h, c, gates.map_or(Null, Argument::from), Columns(width));
     }
 
     fn cell_backward(&self, cell: CellBackward) {
-        let CellBackward { gates, c, parent_c, parent_rows, d_h, d_c, d_recurrent, d_parent_c } =
+        let CellBackward { mut gates, c, parent_c, parent_rows, d_h, d_c, d_recurrent, d_parent_c } =
             cell;
         let starts = starts(parent_rows.chunk_by(PartialEq::eq).map(<[_]>::len));
         let (of_nodes, of_parents) = (parent_rows.len() * c.cols(), (starts.len() - 1) * c.cols());
@@ -238,8 +300,17 @@ impl Device for Cuda {
             [parent_c.span().len(), d_parent_c.span().len(), d_recurrent.span().len() / 4]
                 == [of_parents; 3]
         );
-        launch!(self, "cell_backward", of_parents;
-            gates, c, parent_c, Words(&starts), d_h, d_c, d_recurrent, d_parent_c, Size(c.cols()));
+        if longest(&starts) <= MAX_SIBLINGS {
+            return record!(self, Vector("cell_backward"), of_parents;
+                gates, c, parent_c, Words(&starts), Null, d_h, d_c, d_recurrent, d_parent_c, Columns(c.cols()));
+        }
+        assert!(gates.cols() == 4 * c.cols() && all_below(parent_rows, starts.len() - 1));
+        let mut d_before = self.scratch(parent_rows.len(), c.cols());
+        record!(self, Vector("cell_backward"), of_nodes;
+            gates.reborrow(), c, parent_c, Null, Words(parent_rows), d_h, d_c, Null, d_before.view_mut(), Columns(c.cols()));
+        let siblings = Groups::consecutive(starts);
+        self.sum_rows(d_recurrent, gates.into_view(), siblings.clone(), false);
+        self.sum_rows(d_parent_c, d_before.view(), siblings, false);
     }
 
     fn transform(&self, transform: Transform, mut out: ViewMut, input: View) {
@@ -247,13 +318,13 @@ impl Device for Cuda {
         assert!(rows == input.rows() && cols <= input.cols());
         match transform {
             Transform::LayerNorm => {
-                launch!(self, "normalise", WARP * rows; out, input, Size(cols), Real(Transform::EPSILON))
+                record!(self, Scalar("normalise"), WARP * rows; out, input, Size(cols), Real(Transform::EPSILON))
             }
-            Transform::Gelu => launch!(self, "gelu", rows * cols; out, input),
+            Transform::Gelu => record!(self, Scalar("gelu"), rows * cols; out, input),
             Transform::Attention { heads, lengths } => {
                 let starts = sequences(lengths, input, cols);
-                self.clear(&mut out);
-                launch!(self, "attend", WARP * heads * lengths.len(); out, input, Words(&starts), Size(heads), Size(cols));
+                self.clear(out.reborrow());
+                record!(self, Scalar("attend"), WARP * heads * lengths.len(); out, input, Words(&starts), Size(heads), Size(cols));
             }
         }
     }
@@ -272,15 +343,15 @@ impl Device for Cuda {
                 && cols <= input.cols()
         );
         match transform {
-            Transform::LayerNorm => launch!(self, "normalise_backward", WARP * rows;
+            Transform::LayerNorm => record!(self, Scalar("normalise_backward"), WARP * rows;
                 d_input, input, d_output, Size(cols), Real(Transform::EPSILON)),
             Transform::Gelu => {
-                launch!(self, "gelu_backward", rows * cols; d_input, input, d_output)
+                record!(self, Scalar("gelu_backward"), rows * cols; d_input, input, d_output)
             }
             Transform::Attention { heads, lengths } => {
                 let starts = sequences(lengths, input, cols);
-                self.clear(&mut d_input);
-                launch!(self, "attend_backward", WARP * heads * lengths.len();
+                self.clear(d_input.reborrow());
+                record!(self, Scalar("attend_backward"), WARP * heads * lengths.len();
                     d_input, input, d_output, Words(&starts), Size(heads), Size(cols));
             }
         }
@@ -288,7 +359,7 @@ impl Device for Cuda {
 
     fn softmax(&self, logits: ViewMut) {
         let cols = logits.cols();
-        launch!(self, "softmax", WARP * logits.rows(); logits, Size(cols));
+        record!(self, Scalar("softmax"), WARP * logits.rows(); logits, Size(cols));
     }
 
     fn softmax_loss(
@@ -296,12 +367,13 @@ impl Device for Cuda {
         logits: ViewMut,
         targets: &Targets,
         teacher: Option<SoftTargets>,
-    ) -> f64 {
+    ) -> Loss {
         let (rows, cols) = (logits.rows(), logits.cols());
-        let starts = starts(targets.rows().map(<[_]>::len));
-        let (labels, weights): (Vec<_>, Vec<_>) =
-            targets.rows().flatten().map(|&(label, weight)| (label, weight.to_bits())).unzip();
-        assert!(starts.len() == rows + 1 && all_below(&labels, cols));
+        // A label is only compared with a column, so none can lead out of bounds.
+        let (starts, labels) = targets.as_lists();
+        let labels: Vec<_> =
+            labels.iter().map(|&(label, weight)| [label, weight.to_bits()]).collect();
+        assert!(starts.len() == rows + 1 && all_below(starts, labels.len() + 1));
         assert!(
             teacher.is_none_or(
                 |teacher| (teacher.logits.rows(), teacher.logits.cols()) == (rows, cols)
@@ -310,10 +382,10 @@ impl Device for Cuda {
         let (alpha, temperature) =
             teacher.map_or((0.0, 1.0), |teacher| (teacher.alpha, teacher.temperature));
         let mut losses = self.scratch(rows, 1);
-        launch!(self, "softmax_loss", WARP * rows;
-            logits, Words(&starts), Words(&labels), Words(&weights), teacher.map_or(Null, |it| it.logits.into()),
+        record!(self, Scalar("softmax_loss"), WARP * rows;
+            logits, Words(starts), Words(labels.as_flattened()), teacher.map_or(Null, |it| it.logits.into()),
             Real(alpha), Real(temperature), losses.view_mut(), Size(cols));
-        self.download(losses.view()).into_iter().map(f64::from).sum()
+        Loss::pending(self.take(losses))
     }
 
     fn adam(
@@ -327,20 +399,9 @@ impl Device for Cuda {
         assert!(moments.iter().chain(&*gradients).all(|vector| vector.view().span().len() == size));
         let ([first, second], [gradient, others @ ..]) = (moments, gradients) else { return };
         for other in others {
-            launch!(self, "move_onto", size; gradient.view_mut(), other.view_mut());
+            record!(self, Scalar("move_onto"), size; gradient.view_mut(), other.view_mut());
         }
-        launch!(self, "adam", size; weights.view_mut(), first.view_mut(), second.view_mut(), gradient.view_mut(),
+        record!(self, Vector("adam"), size; weights.view_mut(), first.view_mut(), second.view_mut(), gradient.view_mut(),
             Real(step.betas.0), Real(step.betas.1), Real(step.rate), Real(step.epsilon), Real(step.shrink));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    #[should_panic(expected = "under 2³² elements")]
-    fn starts_that_would_wrap_are_refused() {
-        starts([u32::MAX as usize, 2].into_iter());
     }
 }

@@ -5,7 +5,7 @@ mod transform;
 
 pub use self::dropout::Dropout;
 pub use self::transform::Transform;
-use crate::{Matrix, SoftTargets, Storage, Targets, View, ViewMut};
+use crate::{Loss, Matrix, SoftTargets, Storage, Targets, View, ViewMut};
 
 /// A device stopped working, for example because its memory ran out.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -23,6 +23,15 @@ pub enum Operand<'a> {
 
 /// A right-hand operand, packed once for many products.
 pub struct Packed(pub Storage);
+
+/// What the products with a [`Packed`] operand are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Speed comes first, as it does with an operand that is not packed.
+    Training,
+    /// A row's result must not depend on the batch that it is in.
+    Inference,
+}
 
 /// The right-hand operand of a matrix product.
 #[derive(Clone, Copy)]
@@ -119,6 +128,16 @@ pub trait Device: Send + Sync {
         256
     }
 
+    /// How many training steps the host should queue before it reads the first one's [`Loss`]. It is
+    /// 0 where kernels run at once.
+    fn steps_ahead(&self) -> usize {
+        0
+    }
+
+    /// Starts the kernels that have been queued. Those that do not depend on each other may share a
+    /// launch. Reading a result does this too.
+    fn submit(&self) {}
+
     /// An uninitialised matrix, whose values are arbitrary.
     fn scratch(&self, rows: usize, cols: usize) -> Matrix;
 
@@ -131,13 +150,14 @@ pub trait Device: Send + Sync {
     /// A copy of the values.
     fn download(&self, view: View) -> Vec<f32>;
 
-    /// The values, without a copy where the host can already read them.
+    /// The values, without a copy where the host can already read them. Elsewhere the host waits
+    /// for them only when it reads them.
     fn take(&self, matrix: Matrix) -> HostValues {
         Box::new(self.download(matrix.view()))
     }
 
     /// Packs a right-hand operand.
-    fn pack(&self, operand: Operand) -> Packed;
+    fn pack(&self, operand: Operand, purpose: Purpose) -> Packed;
 
     /// `out = addend + left × right`.
     fn multiply(&self, out: ViewMut, left: Operand, right: RightOperand, addend: Addend);
@@ -182,10 +202,14 @@ pub trait Device: Send + Sync {
     fn softmax(&self, logits: ViewMut);
 
     /// Replaces the logits by the gradient of the loss, and returns the weighted cross-entropy of
-    /// the targets in nats. The loss is that cross-entropy, or with a teacher the
+    /// the targets. The loss is that cross-entropy, or with a teacher the
     /// [`SoftTargets`]'s.
-    fn softmax_loss(&self, logits: ViewMut, targets: &Targets, teacher: Option<SoftTargets>)
-    -> f64;
+    fn softmax_loss(
+        &self,
+        logits: ViewMut,
+        targets: &Targets,
+        teacher: Option<SoftTargets>,
+    ) -> Loss;
 
     /// Updates the weights and moments by the sum of the gradients, and zeroes the gradients.
     fn adam(

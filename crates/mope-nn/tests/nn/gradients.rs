@@ -108,7 +108,7 @@ impl Model {
                 lstm.input.backward(device, &weights, &mut gradient, below.view(), d_gates.view());
         }
         self.embedding.backward(device, &mut gradient, &TOKENS, d_input.view());
-        (loss, device.download(gradient.view()))
+        (loss.nats(), device.download(gradient.view()))
     }
 
     fn plain_loss(&self, weights: &[f64], teacher: Option<&[f32]>) -> f64 {

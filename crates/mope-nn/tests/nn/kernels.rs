@@ -1,4 +1,4 @@
-use mope_nn::device::{Addend, Cell, Operand, RightOperand};
+use mope_nn::device::{Addend, Cell, Operand, Purpose, RightOperand};
 use mope_nn::{Device, Dropout, Optimizer, OptimizerSettings, State};
 
 use crate::{assert_close, on_each_device, plain_cell, plain_product, plain_softmax, random, wide};
@@ -13,7 +13,7 @@ on_each_device!(
     adam
 );
 
-fn transpose(values: &[f32], cols: usize) -> Vec<f32> {
+pub fn transpose(values: &[f32], cols: usize) -> Vec<f32> {
     (0..cols).flat_map(|col| values.iter().skip(col).step_by(cols).copied()).collect()
 }
 
@@ -29,12 +29,13 @@ fn products(device: &dyn Device) {
         let (b, bt) = (device.upload(&b, n), device.upload(&transpose(&b, n), k));
         let bias_row = device.upload(&bias, n);
         let factors = [Operand::Plain(b.view()), Operand::Transposed(bt.view())];
-        let packed = factors.map(|factor| device.pack(factor));
+        let packed = [Purpose::Training, Purpose::Inference]
+            .map(|purpose| factors.map(|factor| device.pack(factor, purpose)));
         for left in [Operand::Plain(a.view()), Operand::Transposed(at.view())] {
             for right in factors
                 .map(RightOperand::Unpacked)
                 .into_iter()
-                .chain(packed.iter().map(RightOperand::Packed))
+                .chain(packed.iter().flatten().map(RightOperand::Packed))
             {
                 let mut out = device.upload(&vec![f32::NAN; m * n], n);
                 device.multiply(out.view_mut(), left, right, Addend::Zero);
@@ -158,10 +159,10 @@ fn adam(device: &dyn Device) {
             &parts,
             |part, _, gradient| {
                 device.add(gradient.view_mut(), device.upload(part, SIZE).view());
-                1.5
+                1.5.into()
             },
         );
-        assert_eq!(loss, 1.5 * f64::from(step));
+        assert_eq!(loss.nats(), 1.5 * f64::from(step));
         for at in 0..SIZE {
             let slope: f64 = parts.iter().map(|part| f64::from(part[at])).sum();
             first[at] = 0.9 * first[at] + 0.1 * slope;

@@ -1,5 +1,7 @@
 //! Every kernel against a reference in `f64`, and every gradient against finite differences.
 
+#[cfg(feature = "cuda")]
+mod gpu;
 mod gradients;
 mod kernels;
 mod transformer;
@@ -37,9 +39,10 @@ pub(crate) use on_each_device;
 fn the_cuda_kernels_compile() {
     let [turing, hopper] = [(7, 5), (9, 0)].map(|it| mope_nn::Cuda::compile_kernels(it).unwrap());
     assert!(turing != hopper);
-    for cubin in [turing, hopper] {
-        assert!(cubin.starts_with(b"\x7fELF"));
-        assert!(String::from_utf8_lossy(&cubin).contains(".text.cell_backward"));
+    for cubins in [turing, hopper] {
+        assert!(cubins.iter().all(|cubin| cubin.starts_with(b"\x7fELF")));
+        assert!(String::from_utf8_lossy(&cubins[0]).contains(".text.cell_backward_x4"));
+        assert!(String::from_utf8_lossy(&cubins[1]).contains(".text.multiply"));
     }
     let unknown = mope_nn::Cuda::compile_kernels((99, 0)).unwrap_err().to_string();
     assert!(unknown.contains("compute capability 99.0"), "{unknown}");

@@ -19,6 +19,11 @@ use crate::cluster::Clusters;
 use crate::offline::guesser::{Guesser, Prefixes};
 use crate::offline::network::{FrozenNetwork, Network, Sizes};
 
+/// A GPU runs all the experts in one batched product, so a batch of prefixes has about this many LSTM
+/// states among them. A search holds a batch for each depth and thread.
+const MAX_STATES: usize = 8192;
+const MIN_BATCH_ROWS: usize = 128;
+
 /// One expert for each cluster.
 enum Experts {
     /// Networks of their own.
@@ -177,7 +182,11 @@ impl Guesser for Mixture {
 
     fn batch_rows(&self) -> usize {
         // A prefix takes a distribution, and perhaps a state, for each expert.
-        self.base.batch_rows() / 2
+        let networks = match &self.experts {
+            Experts::Whole(networks) => networks.len(),
+            Experts::Heads(..) => 1,
+        };
+        (self.base.batch_rows() / 2).min((MAX_STATES / networks.max(1)).max(MIN_BATCH_ROWS))
     }
 
     fn root(&self) -> Box<dyn Prefixes<'_> + '_> {

@@ -3,6 +3,7 @@
 mod examples;
 mod inference;
 mod objective;
+mod planner;
 
 use mope_core::alphabet::TOKENS;
 use mope_core::file::{Error, ModelFile, Writer};

@@ -2,22 +2,20 @@
 
 use mope_core::alphabet::TOKENS;
 use mope_nn::{
-    Device, Dropout, Matrix, Optimizer, OptimizerSettings, PackedLstm, SoftTargets, State,
+    Device, Dropout, Loss, Matrix, Optimizer, OptimizerSettings, PackedLstm, SoftTargets, State,
 };
 use rand::Rng;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::examples::PrefixTree;
+use super::planner::Planner;
 use super::{Examples, Layers, Network};
 use crate::offline::corpus::Corpus;
 use crate::offline::guesser::Guesser;
 use crate::offline::search::{self, Distributions};
-use crate::offline::trie::Trie;
-use crate::train::{Batches, Error, Objective, Run, Schedule, fit, rng};
+use crate::train::{Error, Objective, Run, Schedule, Task, fit, fit_all, rng};
 
-/// A thread's shard of a batch has at least this many accounts. A smaller one would be bound by
-/// reading the weights.
-const MIN_SHARD: usize = 16;
 /// A teacher scores this many accounts ahead, because it is faster on many at once.
 const LOOK_AHEAD: u64 = 16_384;
 /// The floor of a teacher's probabilities, which keeps their logarithms finite.
@@ -85,7 +83,7 @@ impl TrainSettings<'_> {
 }
 
 impl Network {
-    /// This network after more training. See [`fit`] for `name` and for progress.
+    /// This network after more training. See [`Task`] for `name`, and [`fit`] for progress.
     pub fn train(
         &self,
         run: &Run,
@@ -93,19 +91,47 @@ impl Network {
         training: TrainSettings,
         examples: &Examples,
     ) -> Result<Self, Error> {
-        let seed = rng(run.seed, name, 0).random();
-        let mut objective = NextTokenObjective {
+        let weights = rayon::in_place_scope(|scope| {
+            // On the CPU every thread is busy, and builds the tree of its own shard.
+            let prefetcher = Some(scope).filter(|_| run.device.steps_ahead() > 0);
+            fit(run, self.task(run, name.to_owned(), training, examples, prefetcher))
+        });
+        Ok(self.with_weights(weights?))
+    }
+
+    /// A copy of this network [trained](Self::train) on each group, under `name` and its number.
+    pub fn train_each(
+        &self,
+        run: &Run,
+        name: &str,
+        training: TrainSettings,
+        groups: &[Examples],
+    ) -> Result<Vec<Self>, Error> {
+        let training = TrainSettings { workers: 1, ..training };
+        let task = |group| self.task(run, format!("{name}{group}"), training, &groups[group], None);
+        let tuned = fit_all(run, groups.len(), task)?;
+        Ok(tuned.into_par_iter().map(|weights| self.with_weights(weights)).collect())
+    }
+
+    fn task<'s, 'a>(
+        &'a self,
+        run: &Run,
+        name: String,
+        training: TrainSettings<'a>,
+        examples: &'a Examples<'a>,
+        prefetcher: Option<&'s rayon::Scope<'a>>,
+    ) -> Task<'s> {
+        let seed = rng(run.seed, &name, 0).random();
+        let objective = Box::new(NextTokenObjective {
             start: self,
             layers: Layers::new(self.sizes),
             device: run.device,
-            batches: Batches::new(&examples.weights, &training.schedule, seed),
-            teacher_outputs: TeacherOutputs::default(),
-            frequencies: examples.frequencies(),
             examples,
+            planner: Planner::new(examples, &training, seed, prefetcher),
+            teacher_outputs: TeacherOutputs::default(),
             training,
-            seed,
-        };
-        Ok(self.with_weights(fit(run, name, &training.schedule, &self.weights, &mut objective)?))
+        });
+        Task { name, schedule: training.schedule, start: &self.weights, objective }
     }
 }
 
@@ -130,29 +156,25 @@ impl TeacherOutputs {
     }
 }
 
-struct NextTokenObjective<'a> {
+struct NextTokenObjective<'s, 'a> {
     start: &'a Network,
     layers: Layers,
     device: &'a dyn Device,
     examples: &'a Examples<'a>,
-    frequencies: Trie,
-    batches: Batches,
+    planner: Planner<'s, 'a>,
     teacher_outputs: TeacherOutputs,
     training: TrainSettings<'a>,
-    seed: u64,
 }
 
 /// What the shards of one batch share.
 struct BatchContext {
     lstm: PackedLstm,
     recurrent_mask: Dropout,
-    /// One over the batch's weight.
-    scale: f32,
 }
 
-impl Objective for NextTokenObjective<'_> {
+impl Objective for NextTokenObjective<'_, '_> {
     fn steps_per_epoch(&self) -> u64 {
-        self.batches.steps_per_epoch()
+        self.planner.batches.steps_per_epoch()
     }
 
     fn step(
@@ -160,17 +182,16 @@ impl Objective for NextTokenObjective<'_> {
         step: u64,
         optimizer: &mut Optimizer,
         optimizer_settings: OptimizerSettings,
-    ) -> f64 {
+    ) -> Loss {
         if let Some(distilling) =
             self.training.distilling.filter(|_| !self.teacher_outputs.steps.contains(&step))
         {
             self.run_teacher(distilling.teacher, step);
         }
-        let (device, TrainSettings { schedule, dropouts, workers, .. }) =
-            (self.device, self.training);
-        let (batch, mut rng) = (self.batches.get(step), rng(self.seed, "dropout", step));
+        let (device, dropouts) = (self.device, self.training.dropouts);
+        let batch = self.planner.batch(step);
+        let &(recurrent_mask, ref shards) = batch.contents();
 
-        let recurrent_mask = Dropout::new(dropouts.recurrent, rng.random());
         let mut recurrent = optimizer.weights().part(self.layers.lstm.recurrent);
         let mut masked;
         if dropouts.recurrent > 0.0 {
@@ -182,29 +203,10 @@ impl Objective for NextTokenObjective<'_> {
             TrainedLayers::Whole => PackedLstm::trainable(device, recurrent),
             TrainedLayers::Head => PackedLstm::frozen(device, recurrent),
         };
-        let context = BatchContext {
-            lstm,
-            recurrent_mask,
-            scale: batch.iter().map(|(_, weight)| weight).sum::<f32>().recip(),
-        };
-
-        let shards =
-            self.examples.split(&batch, workers.min(schedule.batch as usize / MIN_SHARD).max(1));
-        let shards: Vec<_> = shards
-            .into_iter()
-            .map(|shard| (shard, Dropout::new(dropouts.output, rng.random())))
-            .collect();
-        let nats =
-            optimizer.step(optimizer_settings, &shards, |&(shard, mask), weights, gradient| {
-                self.backward(
-                    &context,
-                    &PrefixTree::new(self.examples, &self.frequencies, shard, context.scale),
-                    mask,
-                    weights,
-                    gradient,
-                )
-            });
-        nats / std::f64::consts::LN_2
+        let context = BatchContext { lstm, recurrent_mask };
+        optimizer.step(optimizer_settings, shards, |shard, weights, gradient| {
+            self.backward(&context, batch.tree(shard), shard.mask, weights, gradient)
+        })
     }
 
     fn validate(&self, optimizer: &Optimizer) -> Option<f64> {
@@ -216,13 +218,13 @@ impl Objective for NextTokenObjective<'_> {
     }
 }
 
-impl NextTokenObjective<'_> {
+impl NextTokenObjective<'_, '_> {
     /// Has the teacher score the examples of this step and of the next few.
     fn run_teacher(&mut self, teacher: &dyn Guesser, step: u64) {
         let epoch_end = (step + 1).next_multiple_of(self.steps_per_epoch());
         let steps =
             step..epoch_end.min(step + LOOK_AHEAD.div_ceil(self.training.schedule.batch.into()));
-        let batches = steps.clone().flat_map(|step| self.batches.get(step));
+        let batches = steps.clone().flat_map(|step| self.planner.batches.get(step));
         let mut examples: Vec<_> = batches.map(|(example, _)| example).collect();
         examples.sort_unstable();
         examples.dedup();
@@ -232,7 +234,7 @@ impl NextTokenObjective<'_> {
             TeacherOutputs { steps, examples, distributions: Distributions::new(teacher, &sorted) };
     }
 
-    /// Adds one shard's gradient, and returns its share of the cross-entropy in nats.
+    /// Adds one shard's gradient, and returns its share of the cross-entropy.
     fn backward(
         &self,
         context: &BatchContext,
@@ -240,7 +242,7 @@ impl NextTokenObjective<'_> {
         mask: Dropout,
         weights: &Matrix,
         gradient: &mut Matrix,
-    ) -> f64 {
+    ) -> Loss {
         let (device, Layers { embedding, lstm, hidden, output, .. }) = (self.device, &self.layers);
         let vectors = embedding.forward(device, weights, &tree.tokens);
         let table = lstm.input.forward(device, weights, vectors.view());
@@ -313,25 +315,18 @@ mod tests {
         let network = Network::untrained(&Cpu, Sizes { embedding: 4, lstm: 16, dense: 8 }, 16, 1);
         let schedule = Schedule::constant(1, 16, 0.1);
         let evaluate = |weights: &[f32], dropouts: DropoutRates| {
-            let mut objective = NextTokenObjective {
-                start: &network,
-                layers: Layers::new(network.sizes),
-                device: &Cpu,
-                examples: &examples,
-                frequencies: examples.frequencies(),
-                batches: Batches::new(&examples.weights, &schedule, 1),
-                teacher_outputs: TeacherOutputs::default(),
-                training: TrainSettings::new(&Run::quiet(1), schedule, dropouts),
-                seed: 1,
-            };
+            let run = Run::quiet(1);
+            let training = TrainSettings::new(&run, schedule, dropouts);
+            let mut objective =
+                network.task(&run, "base".into(), training, &examples, None).objective;
             let mut optimizer = Optimizer::new(&Cpu, weights);
-            let bits = objective.step(
+            let loss = objective.step(
                 0,
                 &mut optimizer,
                 OptimizerSettings { rate: 0.0, weight_decay: 0.0 },
             );
             // After one step, Adam's first moment is a tenth of the gradient.
-            (bits, Cpu.download(optimizer.moments()[0].view()))
+            (loss.bits(), Cpu.download(optimizer.moments()[0].view()))
         };
         let (bits, _) = evaluate(&network.weights, DropoutRates::default());
         assert!((bits - search::bits(&network, &corpus)).abs() < 1e-4);

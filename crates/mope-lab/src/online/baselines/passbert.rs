@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 use mope_core::alphabet;
 use mope_core::file::{Error, ModelFile, Writer};
 use mope_core::tweak::moves::{self, SYMBOLS};
-use mope_nn::{Dense, Device, Embedding, Layout, Matrix, Targets, Transformer, TransformerTrace};
+use mope_nn::{
+    Dense, Device, Embedding, Layout, Loss, Matrix, Targets, Transformer, TransformerTrace,
+};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -157,7 +159,7 @@ impl Layers {
         input: &Input,
         head: Dense,
         targets: &Targets,
-    ) -> f64 {
+    ) -> Loss {
         let (device, weights, trace) =
             (shard.device, shard.weights, self.encode(&mut shard, input));
         let mut logits = head.forward(device, weights, trace.output.view());
@@ -179,7 +181,7 @@ impl Layers {
 
     /// The [`Backward`](crate::online::trainer::Backward) of pre-training: masked language
     /// modelling.
-    pub fn unmask(&self, mut shard: Shard, gradient: &mut Matrix) -> f64 {
+    pub fn unmask(&self, mut shard: Shard, gradient: &mut Matrix) -> Loss {
         let (mut input, mut targets) = (Input::default(), Targets::default());
         for same in shard.pairs.chunk_by(|a, b| a.0.old == b.0.old) {
             let (first, weight) = (input.columns[0].len(), same.iter().map(|it| it.1).sum());
@@ -194,7 +196,7 @@ impl Layers {
 
     /// See [`Backward`](crate::online::trainer::Backward). Pairs that do not fit the labels are
     /// passed over.
-    pub fn backward(&self, shard: Shard, gradient: &mut Matrix) -> f64 {
+    pub fn backward(&self, shard: Shard, gradient: &mut Matrix) -> Loss {
         let (mut input, mut targets) = (Input::default(), Targets::default());
         let number = |label| Some(self.labels.binary_search(&label).ok()? as u32);
         let encode = |&(pair, weight): &(&Pair, f32)| {

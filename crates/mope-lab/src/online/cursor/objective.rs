@@ -1,7 +1,7 @@
 //! The cursor network's forward and backward passes over a batch.
 
 use mope_core::tweak::moves::{self, START};
-use mope_nn::{Dropout, Matrix, SoftTargets, Targets};
+use mope_nn::{Dropout, Loss, Matrix, SoftTargets, Targets};
 
 use super::{Layers, Network, encoder_tokens};
 use crate::online::stacked_lstm::{PrefixTree, StackedLstmTrace};
@@ -81,7 +81,7 @@ impl Layers {
     }
 
     /// See [`Backward`](crate::online::trainer::Backward).
-    pub fn backward(&self, mode: Mode, mut shard: Shard, gradient: &mut Matrix) -> f64 {
+    pub fn backward(&self, mode: Mode, mut shard: Shard, gradient: &mut Matrix) -> Loss {
         let (device, weights, batch) = (shard.device, shard.weights, Batch::new(&shard));
         let Trace { encoder, decoder, mask, features, mut logits } =
             self.forward(&mut shard, &batch);

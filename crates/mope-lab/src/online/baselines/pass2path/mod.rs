@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use mope_core::tweak::path;
 use mope_nn::device::HostValues;
-use mope_nn::{Dense, Device, FrozenDense, Layout, Matrix, State};
+use mope_nn::{Dense, Device, FrozenDense, Layout, Loss, Matrix, State};
 
 use self::vocabulary::{END, KEYS, encoder_tokens};
 pub(in crate::online) use self::vocabulary::{Units, Vocabulary};
@@ -40,7 +40,7 @@ impl Layers {
 
     /// See [`Backward`](crate::online::trainer::Backward). Pairs that the vocabulary lacks are
     /// passed over.
-    pub fn backward(&self, mut shard: Shard, gradient: &mut Matrix) -> f64 {
+    pub fn backward(&self, mut shard: Shard, gradient: &mut Matrix) -> Loss {
         let (device, weights) = (shard.device, shard.weights);
         let (mut olds, mut choices) = (Vec::new(), Vec::new());
         for &(pair, weight) in shard.pairs {
@@ -50,7 +50,7 @@ impl Layers {
             }
         }
         if olds.is_empty() {
-            return 0.0;
+            return Loss::default();
         }
         let olds = PrefixTree::new(&olds);
         let inputs = choices.iter().enumerate().map(|(index, (path, _))| {
