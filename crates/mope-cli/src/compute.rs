@@ -32,7 +32,7 @@ impl ComputeArgs {
     pub fn start(&self) -> Result<&'static dyn Device> {
         start_threads(self.threads)?;
         match self.device {
-            Choice::Auto if cfg!(feature = "cuda") => Ok(cuda().unwrap_or_else(|cause| {
+            Choice::Auto if has_gpu() => Ok(cuda().unwrap_or_else(|cause| {
                 eprintln!("mope: using the CPU: {cause}");
                 &Cpu
             })),
@@ -40,11 +40,27 @@ impl ComputeArgs {
             Choice::Cuda => cuda().context("cannot use --device cuda"),
         }
     }
+
+    /// As [`start`](Self::start), for work that has no use for a GPU, which takes seconds to open.
+    pub fn start_on_cpu(&self) -> Result<&'static dyn Device> {
+        start_threads(self.threads)?;
+        Ok(&Cpu)
+    }
 }
 
 /// Starts this many threads, or one for each core.
 pub fn start_threads(threads: Option<u16>) -> Result<()> {
     Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build_global()?)
+}
+
+#[cfg(feature = "cuda")]
+fn has_gpu() -> bool {
+    mope_nn::Cuda::is_present()
+}
+
+#[cfg(not(feature = "cuda"))]
+fn has_gpu() -> bool {
+    false
 }
 
 #[cfg(feature = "cuda")]

@@ -89,6 +89,16 @@ impl TrainingArgs {
         self.compute.start()
     }
 
+    /// As [`start`](Self::start), for a model that has no network.
+    pub fn start_on_cpu(
+        &self,
+        kind: output::Kind,
+        inputs: &[PathBuf],
+    ) -> Result<&'static dyn Device> {
+        self.replace.check(&self.output, &[kind], inputs)?;
+        self.compute.start_on_cpu()
+    }
+
     /// Runs `train` with progress and a checkpoint, and writes the file that it returns. `job` is
     /// the data and whatever else decides the result besides the recipe and these options.
     pub fn run(

@@ -27,7 +27,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let device = args.compute.start()?;
+    // A meter's integer network runs only on the CPU.
+    let device = match args.model.is_some() || args.compute.demands_gpu() {
+        true => args.compute.start()?,
+        false => args.compute.start_on_cpu()?,
+    };
     let open = |path: &PathBuf| model::open(path, device);
     let loaded = args.model.as_ref().map(open).transpose()?.unwrap_or_else(Loaded::builtin_meter);
     let (guesser, curve) = loaded.guesser()?;

@@ -50,6 +50,8 @@ impl Run {
 fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_mope"));
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // So that every machine gives the same results.
+    command.env("CUDA_VISIBLE_DEVICES", "-1");
     command
 }
 

@@ -81,6 +81,20 @@ fn an_option_that_the_kind_would_ignore_is_refused() {
 }
 
 #[test]
+fn without_a_gpu_only_a_demand_for_one_is_remarked_on() {
+    let folder = Folder::new();
+    let (list, model) = (list(&folder), folder.path("model"));
+    let train = |device| {
+        let options = ["--kind", "fla", "--epochs", "1", "--draws", "100", "--device", device];
+        mope(&[&["train", "offline", &list, "-o", &model], &options[..]].concat(), "")
+    };
+    let message = train("cuda").error();
+    assert!(message.contains("cannot use --device cuda"), "{message}");
+    let log = train("auto").stderr;
+    assert!(log.contains("Device: CPU") && !log.contains("mope:"), "{log}");
+}
+
+#[test]
 fn a_killed_run_resumes_to_the_same_private_file() {
     let folder = Folder::new();
     let (list, whole, resumed) = (list(&folder), folder.path("whole"), folder.path("resumed"));

@@ -81,8 +81,11 @@ impl Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     args.refuse_ignored_options()?;
-    let (device, max_length) =
-        (args.training.start(output::Kind::OfflineModel, &args.lists)?, args.max_length.into());
+    let device = match args.kind.has_network() {
+        true => args.training.start(output::Kind::OfflineModel, &args.lists)?,
+        false => args.training.start_on_cpu(output::Kind::OfflineModel, &args.lists)?,
+    };
+    let max_length = args.max_length.into();
     let (whole, left_out) = read_lists(&args.list, &args.lists, max_length)?;
     let (corpus, rest) = args.training.draw(&whole, &left_out, args.training.sample, max_length)?;
     drop(whole);

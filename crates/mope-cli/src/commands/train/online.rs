@@ -38,7 +38,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let seed = ("--seed", training.seed.is_some() && training.sample.is_none());
         refuse(&format!("--kind {kind} unless there is a --sample to draw"), &[seed])?;
     }
-    let device = args.training.start(output::Kind::OnlineModel, &args.pairs)?;
+    let device = match args.kind.has_network() {
+        true => training.start(output::Kind::OnlineModel, &args.pairs)?,
+        false => training.start_on_cpu(output::Kind::OnlineModel, &args.pairs)?,
+    };
     let pairs = args.training.pairs(&args.list, &args.pairs)?;
     let recipe = match args.training.preset {
         Some(Preset::Paper) => Recipe::paper(args.kind),
