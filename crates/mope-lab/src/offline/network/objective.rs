@@ -307,6 +307,16 @@ mod tests {
     use super::*;
     use crate::offline::network::Sizes;
 
+    #[test]
+    fn weights_that_overflow_are_an_error() {
+        let corpus: Corpus = [("ab", 3), ("abc", 1), ("b1", 2), ("a", 1)].into_iter().collect();
+        let network = Network::untrained(&Cpu, Sizes { embedding: 4, lstm: 16, dense: 8 }, 16, 1);
+        let (run, schedule) = (Run::quiet(1), Schedule::constant(5, 16, 1e30));
+        let training = TrainSettings::new(&run, schedule, DropoutRates::default());
+        let trained = network.train(&run, "base", training, &Examples::new(&corpus, 1.0));
+        assert!(matches!(trained, Err(Error::Diverged)));
+    }
+
     /// Ties the training path (tree, table, masks) to the inference path and to finite differences.
     #[test]
     fn the_loss_matches_scoring_and_the_gradient_matches_finite_differences() {
