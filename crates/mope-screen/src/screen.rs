@@ -1,6 +1,6 @@
 //! A meter together with the policy and the lists that it refuses passwords for.
 
-use mope::{Estimate, Meter, Options, Refusal};
+use mope::{Estimate, Meter, Options, Refusal, Standard};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::banned::BannedWords;
@@ -76,10 +76,30 @@ impl Screen {
 
     /// Rates a password under the policy and the options' own rules, and looks it up in the lists.
     pub fn estimate(&self, password: &str, options: &Options) -> Result<Estimate, BreachedError> {
-        let options = self.policy.as_ref().map_or(*options, |policy| policy.tighten(options));
-        let mut estimate = self.meter.estimate(password, &options);
+        let mut estimate = self.meter.estimate(password, &self.tighten(options));
         self.apply(password, &mut estimate)?;
         Ok(estimate)
+    }
+
+    fn tighten<'a>(&self, options: &Options<'a>) -> Options<'a> {
+        self.policy.as_ref().map_or(*options, |policy| policy.tighten(options))
+    }
+
+    /// An estimate's refusals, for the person who chose the password under these options. Those
+    /// for its length become one that gives the number, which only the policy knows.
+    pub fn reasons(&self, estimate: &Estimate, options: &Options) -> Vec<String> {
+        let Options { policy, min_length, .. } = self.tighten(options);
+        let least = min_length.max(policy.standard.map(Standard::min_length));
+        let refusals = estimate.verdict.iter().flat_map(|verdict| &verdict.refusals);
+        let reason = |refusal: &Refusal| match (refusal, least) {
+            (Refusal::TooShort | Refusal::TooShortForMfa | Refusal::MinLength, Some(least)) => {
+                format!("A password needs at least {least} characters.")
+            }
+            _ => refusal.to_string(),
+        };
+        let mut reasons: Vec<_> = refusals.map(reason).collect();
+        reasons.dedup();
+        reasons
     }
 
     /// Adds the verdict of the lists and the banned words to an estimate that [`Self::meter`] made.
