@@ -14,8 +14,8 @@ compile_error!("a panic would end the program that loaded the module; build with
 #[global_allocator]
 static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
-/// The meter keeps short texts on the stack. This is more than it uses, even unoptimised.
-const STACK_BYTES: usize = 128 << 10;
+/// The meter keeps short texts on the stack. Unoptimised, a whole change uses under 150 KiB.
+const STACK_BYTES: usize = 256 << 10;
 
 /// Runs `work`, wipes the stack that it used, and gives `None` if it panicked.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {

@@ -18,6 +18,10 @@ pub struct PolicyArgs {
 }
 
 impl PolicyArgs {
+    pub fn is_given(&self) -> bool {
+        self.policy_file.is_some()
+    }
+
     /// The meter under the policy, if one is named. [`Screen::policy`] gives the policy back.
     pub fn open(&self, meter: Meter) -> Result<Screen> {
         Ok(match &self.policy_file {

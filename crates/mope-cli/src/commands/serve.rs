@@ -11,9 +11,10 @@ use crate::screen::ScreenArgs;
 
 /// Rate passwords over HTTP
 ///
-/// POST /v1/estimate takes {"password": "…"} and answers as `mope check --json` does. A demo page is
-/// at / and the API's description at /openapi.json. The server speaks plain HTTP: beyond this
-/// machine, put it behind a proxy that adds TLS.
+/// POST /v1/estimate takes {"password": "…"} and answers as `mope check --json` does. A request
+/// can tighten --policy-file but not loosen it. A demo page is at / and the API's description at
+/// /openapi.json. The server speaks plain HTTP: beyond this machine, put it behind a proxy that
+/// adds TLS.
 #[derive(clap::Args)]
 pub struct Args {
     /// The IP address and port to listen on; port 0 takes any free one

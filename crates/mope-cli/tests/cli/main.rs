@@ -7,6 +7,7 @@ mod experiments;
 mod manual;
 mod online;
 mod output;
+mod policy;
 mod samba;
 mod score;
 mod screen;

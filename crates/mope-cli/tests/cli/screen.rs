@@ -42,13 +42,20 @@ fn a_list_that_cannot_answer_is_an_error() {
 fn the_server_refuses_a_breached_password_and_fails_without_an_answer() {
     let folder = Folder::new();
     folder.write("21BD1.txt", &BREACHES[5..]);
-    let args = ["serve", "--listen", "127.0.0.1:0", "--breached", &folder.path("")];
+    let bodies = ["P@ssw0rd", "owl"].map(|password| format!(r#"{{"password":"{password}"}}"#));
+    let [breached, unknown] = served(&["--breached", &folder.path("")], bodies);
+    assert!(breached.contains(r#""accepted":false"#) && breached.contains("pwned"), "{breached}");
+    assert!(unknown.starts_with("HTTP/1.1 5"), "{unknown}");
+}
+
+/// The whole answers of a server with these arguments to these requests.
+pub fn served<const N: usize>(args: &[&str], bodies: [String; N]) -> [String; N] {
+    let args = [&["serve", "--listen", "127.0.0.1:0"], args].concat();
     let mut server = command(&args).spawn().unwrap();
     let mut log = BufReader::new(server.stderr.take().unwrap()).lines();
     let greeting = log.next().unwrap().unwrap();
     let address = greeting.rsplit("http://").next().unwrap().trim_end_matches('/');
-    let answers = ["P@ssw0rd", "owl"].map(|password| {
-        let body = format!(r#"{{"password":"{password}"}}"#);
+    let answers = bodies.map(|body| {
         let mut stream = TcpStream::connect(address)?;
         write!(
             stream,
@@ -60,7 +67,5 @@ fn the_server_refuses_a_breached_password_and_fails_without_an_answer() {
     });
     server.kill().unwrap();
     server.wait().unwrap();
-    let [breached, unknown] = answers.map(Result::unwrap);
-    assert!(breached.contains(r#""accepted":false"#) && breached.contains("pwned"), "{breached}");
-    assert!(unknown.starts_with("HTTP/1.1 5"), "{unknown}");
+    answers.map(Result::unwrap)
 }

@@ -2,3 +2,4 @@
 
 mod blocklist;
 mod breached;
+mod policy;

@@ -11,6 +11,8 @@ const SCORES: [(&str, u8); 5] =
 /// A bar, a word, the crack times and the advice.
 pub struct Report<'a> {
     pub estimate: &'a Estimate,
+    /// Its refusals, in words.
+    pub reasons: &'a [String],
     pub colour: bool,
 }
 
@@ -49,7 +51,7 @@ impl Display for Report<'_> {
         }
         if let Some(verdict) = &self.estimate.verdict {
             writeln!(out, "\n{}", if verdict.accepted { "Accepted" } else { "Refused" })?;
-            verdict.refusals.iter().try_for_each(|refusal| writeln!(out, "  - {refusal}"))?;
+            self.reasons.iter().try_for_each(|reason| writeln!(out, "  - {reason}"))?;
         }
         Ok(())
     }

@@ -19,8 +19,8 @@ use crate::screen::ScreenArgs;
 
 /// Rate one password, typed at a prompt or given on standard input
 ///
-/// Exits 0 when it accepts the password, which it always does without --min-score, --min-length,
-/// --policy, --breached or --blocklist, 1 when it refuses it, and 2 on an error.
+/// Exits 0 when it accepts the password, which it always does without --policy-file, --min-score,
+/// --min-length, --policy, --breached or --blocklist, 1 when it refuses it, and 2 on an error.
 #[derive(clap::Args)]
 pub struct Args {
     /// Print one JSON object
@@ -120,7 +120,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         let colour = io::stdout().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        display::Report { estimate: &estimate, colour }.to_string()
+        let reasons = screen.reasons(&estimate, &options);
+        display::Report { estimate: &estimate, reasons: &reasons, colour }.to_string()
     };
     print(&text, estimate.accepted())
 }

@@ -16,8 +16,8 @@ pub fn account_names() -> Vec<String> {
 pub fn expect_rule(has_rule: bool) -> Result<()> {
     ensure!(
         has_rule || account_names().is_empty(),
-        "with no rule, Samba would accept every password; add --policy, --min-score or both to \
-         the check password script"
+        "with no rule, Samba would accept every password; add --policy-file, --policy or \
+         --min-score to the check password script"
     );
     Ok(())
 }
