@@ -8,9 +8,9 @@ const MAX_ROWS: usize = 8192;
 #[derive(Default)]
 pub struct Batch {
     text: String,
-    /// Each row, without its text, and the bounds in `text` of its password, title, user, site
-    /// and details.
-    rows: Vec<(Row<'static>, [u32; 6])>,
+    /// Each row, without its text, and the bounds in `text` of its password, title, user, site,
+    /// details and group.
+    rows: Vec<(Row<'static>, [u32; 7])>,
 }
 
 impl Batch {
@@ -28,7 +28,7 @@ impl Batch {
     }
 
     fn push(&mut self, row: Row) {
-        let mut bounds = [self.text.len() as u32; 6];
+        let mut bounds = [self.text.len() as u32; 7];
         let bare = match row {
             Row::Entry(Entry {
                 password,
@@ -38,11 +38,12 @@ impl Batch {
                 user,
                 site,
                 details,
+                group,
                 account,
                 deleted,
             }) => {
                 for (field, end) in
-                    [password, title, user, site, details].iter().zip(&mut bounds[1..])
+                    [password, title, user, site, details, group].iter().zip(&mut bounds[1..])
                 {
                     self.text.push_str(field);
                     *end = self.text.len() as u32;
@@ -70,9 +71,9 @@ impl Batch {
         self.rows.iter().map(|&(row, bounds)| {
             let Row::Entry(bare) = row else { return row };
             let field = |index: usize| bounds[index] as usize..bounds[index + 1] as usize;
-            let [password, title, user, site, details] =
+            let [password, title, user, site, details, group] =
                 std::array::from_fn(|index| &self.text[field(index)]);
-            Row::Entry(Entry { password, title, user, site, details, ..bare })
+            Row::Entry(Entry { password, title, user, site, details, group, ..bare })
         })
     }
 }

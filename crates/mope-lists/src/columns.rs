@@ -25,7 +25,7 @@ impl<'a> Header<'a> {
     }
 
     /// The places of the column with this name, or else of those with a password's usual names.
-    pub fn password_columns(&self, name: Option<&str>) -> Vec<usize> {
+    pub fn places(&self, name: Option<&str>) -> Vec<usize> {
         let name = name.map(roles::simplify);
         let wanted = |found: &str| match &name {
             Some(name) => name == found,
@@ -106,6 +106,7 @@ impl<'a> Header<'a> {
             labelled: role_of(password) == Some(Role::Labelled),
             blur: self.names == ["domain", "label", "username", "email", "password"],
             has_header: true,
+            group: None,
             others: found.into_iter().map(|((role, _), index)| (role, index)).collect(),
         }
     }
@@ -124,6 +125,8 @@ pub struct Columns {
     has_header: bool,
     /// By role, and within a role the best first.
     others: Vec<(Role, usize)>,
+    /// The column to group by, as the user named it, and its place.
+    group: Option<(String, usize)>,
 }
 
 impl Columns {
@@ -144,6 +147,23 @@ impl Columns {
         }
     }
 
+    /// Reads each entry's group from the column with this name or number.
+    pub fn group_by(&mut self, column: &str, header: Option<&Record>) -> Result<(), Error> {
+        let header = header.map(Header::new);
+        let named = header.as_ref().and_then(|it| it.places(Some(column)).first().copied());
+        let numbered = || {
+            let place = column.parse::<usize>().ok()?.checked_sub(1)?;
+            self.width.is_none_or(|width| place < width).then_some(place)
+        };
+        let place = named.or_else(numbered).ok_or(Error::NoGroupColumn)?;
+        let role = header.and_then(|it| roles::guess(it.names.get(place)?));
+        if place == self.password || matches!(role, Some((Role::Password | Role::Labelled, _))) {
+            return Err(Error::GroupedByPassword);
+        }
+        self.group = Some((column.to_owned(), place));
+        Ok(())
+    }
+
     /// The place of the count.
     pub fn count(&self) -> Option<usize> {
         self.others.iter().find(|(role, _)| *role == Role::Count).map(|&(_, index)| index)
@@ -158,8 +178,11 @@ impl Columns {
         out: &mut EntryBuffer,
     ) -> Result<Outcome, Error> {
         if self.has_header
-            && let Some(columns) = further_header(record)
+            && let Some(mut columns) = further_header(record)
         {
+            if let Some((column, _)) = &self.group {
+                columns.group_by(column, Some(record))?;
+            }
             *self = columns;
             return Ok(Ok(None));
         }
@@ -199,6 +222,9 @@ impl Columns {
         }
         out.describe(fields);
         out.identify_by(record);
+        if let Some((_, place)) = self.group {
+            text(place)?.trim().clone_into(&mut out.group);
+        }
         // Where no column is for a user name or a site, any name stands for a login.
         if !self.labelled && !self.others.iter().any(|it| matches!(it.0, Role::User | Role::Site)) {
             out.is_login = out.is_named();
@@ -245,6 +271,6 @@ fn further_header(record: &Record) -> Option<Columns> {
         return None;
     }
     let header = Header::new(record);
-    let [password] = header.password_columns(None)[..] else { return None };
+    let [password] = header.places(None)[..] else { return None };
     (header.is_certain(password) && !header.has_data()).then(|| header.columns(password))
 }

@@ -24,6 +24,8 @@ pub struct Entry<'a> {
     pub site: &'a str,
     /// Every name, e-mail address and host, each followed by a newline.
     pub details: &'a str,
+    /// Its value in the column that [`Options::group_by`](crate::Options::group_by) names.
+    pub group: &'a str,
     /// A hash that the copies of one account share, if the file says whose password this is.
     pub account: Option<u64>,
     /// It is in the recycle bin, and counted as skipped. Only an audit is given such an entry, so
@@ -74,6 +76,7 @@ pub(crate) struct EntryBuffer {
     user: String,
     site: String,
     details: String,
+    pub group: String,
     account: Option<u64>,
     /// Whether an empty password is a login's, and not a note's or a card's.
     pub is_login: bool,
@@ -86,9 +89,9 @@ const OTHER_KINDS: [&str; 8] =
 
 impl EntryBuffer {
     pub fn entry(&self, line: u64, count: u64) -> Entry<'_> {
-        let Self { password, title, user, site, details, account, deleted, .. } = self;
+        let Self { password, title, user, site, details, group, account, deleted, .. } = self;
         let (account, deleted) = (*account, *deleted);
-        Entry { password, count, line, title, user, site, details, account, deleted }
+        Entry { password, count, line, title, user, site, details, group, account, deleted }
     }
 
     /// Describes the account by these fields, of which the first of each role is the one shown.

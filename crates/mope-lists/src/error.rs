@@ -99,6 +99,12 @@ pub enum Error {
          for whole lines"
     )]
     NoSuchColumn(String),
+    /// The column to group by is not in the file.
+    #[error("--group-by needs a CSV file or a workbook that has that column; check its header")]
+    NoGroupColumn,
+    /// The column to group by holds secrets, which would become the groups' names.
+    #[error("--group-by names a column of passwords; choose one such as a department or a role")]
+    GroupedByPassword,
     /// Several columns have the password column's name.
     #[error("the header on line {0} has two password columns; pass --column with a number")]
     TwoPasswordColumns(u64),

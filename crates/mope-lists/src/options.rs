@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use crate::Error;
+
 /// How to read a list. The default finds the layout and reads UTF-8.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -11,6 +13,8 @@ pub struct Options {
     pub layout: Option<Layout>,
     /// A CSV file's password column: its name in any case, or its number from 1.
     pub column: Option<String>,
+    /// A table's column to give as each entry's group, by name or number likewise.
+    pub group_by: Option<String>,
     /// The encoding of a file that has no byte-order mark.
     pub encoding: Encoding,
     /// What the entries are for.
@@ -24,6 +28,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Refuses a column to group by, for a file that has turned out to have no columns.
+    pub(crate) fn expect_no_groups(&self) -> Result<(), Error> {
+        self.group_by.as_ref().map_or(Ok(()), |_| Err(Error::NoGroupColumn))
+    }
+
     /// These options, with what a file's name says about it.
     #[must_use]
     pub fn for_file(&self, path: &Path) -> Self {

@@ -52,6 +52,7 @@ impl<'a> Reader<'a> {
             lines.expect_text()?;
             #[cfg(feature = "vaults")]
             if detect::is_json(lines.head()) {
+                options.expect_no_groups()?;
                 return crate::vault::read_json(lines).map(loaded);
             }
             detect::expect_lines(lines.head())?;
@@ -62,7 +63,7 @@ impl<'a> Reader<'a> {
         }
         let rows = match plan.table {
             Some((dialect, columns)) => Rows::Records(lines, Parser::new(dialect).into(), columns),
-            None => Rows::Lines(lines),
+            None => options.expect_no_groups().map(|()| Rows::Lines(lines))?,
         };
         let mut reader = Self::of(rows, plan.layout, options);
         if let Some(line) = plan.doubtful_header {

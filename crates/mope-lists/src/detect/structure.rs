@@ -215,7 +215,7 @@ fn is_labelled_password(line: &[u8]) -> bool {
 fn is_spaced_header(line: &[u8]) -> bool {
     let record = words(line).collect();
     let header = Header::new(&record);
-    header.password_columns(None).first().is_some_and(|&password| header.is_likely(password))
+    header.places(None).first().is_some_and(|&password| header.is_likely(password))
 }
 
 fn is_marked_up(line: &[u8]) -> bool {

@@ -29,6 +29,17 @@ pub struct Found<'a> {
 
 /// The table that these records make, if the options or the records say where its passwords are.
 pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Found<'a>>, Error> {
+    let mut table = find_passwords(records, options)?;
+    if let (Some(Found { header, columns, .. }), Some(column)) = (&mut table, &options.group_by) {
+        columns.group_by(column, header.map(|it| &it.record))?;
+    }
+    Ok(table)
+}
+
+fn find_passwords<'a>(
+    records: &'a [Numbered],
+    options: &Options,
+) -> Result<Option<Found<'a>>, Error> {
     let column = options.column.as_deref();
     if let Some(number) = column.and_then(|column| column.parse::<usize>().ok()) {
         return Ok(number.checked_sub(1).and_then(|password| by_number(records, password)));
@@ -40,7 +51,7 @@ pub fn find<'a>(records: &'a [Numbered], options: &Options) -> Result<Option<Fou
     let mut doubt = None;
     for (index, row) in records.iter().enumerate().take(HEADER_ROWS) {
         let header = Header::new(&row.record);
-        let places = header.password_columns(column);
+        let places = header.places(column);
         let Some(&password) = places.first() else { continue };
         let (above, below) = (&records[..index], &records[index + 1..]);
         // One word is a title, such as `Passwords`, unless it heads the only column.
@@ -169,7 +180,7 @@ fn expect_no_borders(records: &[Numbered]) -> Result<(), Error> {
 pub fn single_column<'a>(records: &'a [Numbered]) -> Result<Found<'a>, Error> {
     let text = |it: &'a Numbered| it.record.get(0).unwrap_or_default();
     let is_title = |it: &&'a Numbered| text(it).contains(&b' ') || text(it).starts_with(b"sep=");
-    let is_header = |it: &&Numbered| !Header::new(&it.record).password_columns(None).is_empty();
+    let is_header = |it: &&Numbered| !Header::new(&it.record).places(None).is_empty();
     let header = records
         .iter()
         .take(HEADER_ROWS)

@@ -53,6 +53,7 @@ pub fn read_binary(source: Source, options: &Options) -> Result<Vec<Loaded>, Err
     if source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
         Err(TOO_LARGE)
     } else if bytes.starts_with(KEEPASS_MAGIC) {
+        options.expect_no_groups()?;
         kdbx::read(&bytes, options)
     } else if bytes.starts_with(ZIP_MAGIC) {
         xlsx::read(&bytes, options)

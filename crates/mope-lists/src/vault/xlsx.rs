@@ -26,6 +26,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Vec<Loaded>, Error> {
     let mut tables = tables.collect::<Result<Vec<_>, _>>()?;
     if tables.iter().all(Option::is_none) {
         table::expect_no_demand(options)?;
+        options.expect_no_groups()?;
         if sheets.iter().flatten().any(|it| it.record.width() > 1) {
             return Err(Error::NoSuchColumn("password".into()));
         }
