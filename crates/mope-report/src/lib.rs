@@ -7,10 +7,11 @@ pub mod bars;
 pub mod lines;
 mod page;
 pub mod scatter;
+mod stacking;
 mod svg;
 mod table;
 pub mod text;
 
-pub use page::{Stat, Tone, is_page, page, section, stats};
+pub use page::{Stat, Tone, badge, is_page, page, section, stats};
 pub use svg::Picture;
 pub use table::{Align, Cell, Table};

@@ -2,8 +2,14 @@
 
 use maud::{Markup, html};
 
-use crate::svg::{Picture, WIDTH, at, colour, legend, points};
+use crate::svg::{Drawing, Picture, at, colour, legend, markers, points};
 use crate::text::{power, safe};
+
+/// About how many markers a line has.
+const MARKERS: usize = 7;
+/// The least room for a label on the horizontal axis, and for a panel beside another.
+const TICK_WIDTH: f64 = 32.0;
+const PANEL_WIDTH: f64 = 400.0;
 
 /// An axis, which runs from its first tick to its last.
 #[derive(Clone)]
@@ -53,7 +59,7 @@ impl Axis {
 pub struct Series {
     /// Its name in the legend.
     pub name: String,
-    /// The number of its colour.
+    /// The number of its colour and its marker.
     pub colour: usize,
     /// Whether the line is broken.
     pub dashed: bool,
@@ -64,12 +70,18 @@ pub struct Series {
 }
 
 impl Series {
-    fn stroke(&self, path: &str) -> Markup {
+    fn stroke(&self, path: &[[f64; 2]]) -> Markup {
         html! {
-            polyline points=(path) fill="none" stroke-width="2" stroke-linejoin="round"
-                stroke-dasharray=[self.dashed.then_some("5 4")]
+            polyline points=(points(path.iter().copied())) fill="none" stroke-width="2"
+                stroke-linejoin="round" stroke-dasharray=[self.dashed.then_some("5 4")]
                 style={ "stroke:" (colour(self.colour)) } { title { (safe(&self.name)) } }
         }
+    }
+
+    /// Each series starts its markers at another point, so that equal lines do not hide them.
+    fn mark(&self, path: &[[f64; 2]]) -> Markup {
+        let step = (path.len() / MARKERS).max(1);
+        markers(self.colour, path.iter().copied().skip(self.colour * 3 % step).step_by(step))
     }
 
     fn shade(&self, outline: &str) -> Markup {
@@ -78,9 +90,9 @@ impl Series {
 
     fn legend_mark(&self) -> Markup {
         if self.line.is_empty() {
-            self.shade("0,-6 22,-6 22,6 0,6")
+            self.shade("0,-6 30,-6 30,6 0,6")
         } else {
-            self.stroke("0,0 22,0")
+            html! { (self.stroke(&[[0.0, 0.0], [30.0, 0.0]])) (self.mark(&[[15.0, 0.0]])) }
         }
     }
 }
@@ -103,6 +115,7 @@ impl Panel {
         let top = if self.title.is_empty() { 12.0 } else { 34.0 };
         let x = |value| at(left + (right - left) * self.x.fraction(value));
         let y = |value| at(bottom - (bottom - top) * self.y.fraction(value));
+        let tick_step = (TICK_WIDTH * (self.x.ticks.len() - 1) as f64 / (right - left)).ceil();
         html! {
             text x=(left) y="22" font-size="14" font-weight="600" { (safe(&self.title)) }
             g style="stroke:var(--line)" {
@@ -110,7 +123,9 @@ impl Panel {
                 @for &(tick, _) in &self.y.ticks { line x1=(left) x2=(right) y1=(y(tick)) y2=(y(tick)) {} }
             }
             g text-anchor="middle" style="fill:var(--muted)" {
-                @for (tick, text) in &self.x.ticks { text x=(x(*tick)) y=(bottom + 19.0) { (text) } }
+                @for (tick, text) in self.x.ticks.iter().step_by(tick_step as usize) {
+                    text x=(x(*tick)) y=(bottom + 19.0) { (text) }
+                }
                 @for (tick, text) in &self.y.ticks {
                     text x=(left - 7.0) y=(at(y(*tick) + 4.5)) text-anchor="end" { (text) }
                 }
@@ -123,7 +138,9 @@ impl Panel {
                 (series.shade(&points(under.chain(over))))
             }
             @for series in self.series.iter().filter(|series| !series.line.is_empty()) {
-                (series.stroke(&points(series.line.iter().map(|&[at, value]| [x(at), y(value)]))))
+                @let path: Vec<_> = series.line.iter().map(|&[at, value]| [x(at), y(value)]).collect();
+                (series.stroke(&path))
+                (series.mark(&path))
             }
         }
     }
@@ -131,8 +148,14 @@ impl Panel {
 
 /// One panel at full width, or several in two columns, above a legend that names each series once.
 pub fn chart(description: &str, panels: &[Panel]) -> Picture {
-    let (columns, height) = if panels.len() == 1 { (1, 420.0) } else { (2, 320.0) };
-    let width = WIDTH / columns as f64;
+    Picture::new(description, |width| draw(panels, width))
+}
+
+fn draw(panels: &[Panel], whole_width: f64) -> Drawing {
+    let roomy = whole_width >= 2.0 * PANEL_WIDTH;
+    let columns = if roomy { panels.len().clamp(1, 2) } else { 1 };
+    let height = if roomy && columns == 1 { 420.0 } else { 320.0 };
+    let width = whole_width / columns as f64;
     let mut named: Vec<&Series> = Vec::new();
     for series in panels.iter().flat_map(|panel| &panel.series) {
         if !named.iter().any(|other| other.name == series.name) {
@@ -140,7 +163,8 @@ pub fn chart(description: &str, panels: &[Panel]) -> Picture {
         }
     }
     let entries = named.iter().map(|series| (&*series.name, series.legend_mark()));
-    let (legend, end) = legend(entries, height * panels.len().div_ceil(columns) as f64);
+    let (legend, end) =
+        legend(entries, height * panels.len().div_ceil(columns) as f64, whole_width);
     let body = html! {
         @for (index, panel) in panels.iter().enumerate() {
             @let (x, y) = (width * (index % columns) as f64, height * (index / columns) as f64);
@@ -148,7 +172,7 @@ pub fn chart(description: &str, panels: &[Panel]) -> Picture {
         }
         (legend)
     };
-    Picture { description: description.to_owned(), height: end, body }
+    Drawing { height: end, body }
 }
 
 #[cfg(test)]

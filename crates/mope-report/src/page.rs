@@ -2,6 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::stacking;
 use crate::text::safe;
 
 /// A second line of defence behind escaping: the page may run and fetch nothing.
@@ -17,7 +18,7 @@ pub fn page(title: &str, subtitle: &str, body: Markup) -> String {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (safe(title)) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (PreEscaped(include_str!("style.css"))) (PreEscaped(stacking::style())) }
             }
             body {
                 header {
@@ -66,6 +67,11 @@ impl Tone {
             Self::Score(score) => ["s0", "s1", "s2", "s3", "s4"][usize::from(score.min(4))],
         }
     }
+}
+
+/// A word on a colour.
+pub fn badge(text: &str, tone: Tone) -> Markup {
+    html! { span.badge.(tone.class()) { (text) } }
 }
 
 /// A headline figure.

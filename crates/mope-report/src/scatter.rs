@@ -2,13 +2,14 @@
 
 use maud::html;
 
-use crate::svg::{Picture, WIDTH, at, colour, legend};
+use crate::svg::{Drawing, Picture, at, legend, markers};
 use crate::text::safe;
 
-const HEIGHT: f64 = 620.0;
-const MARGIN: f64 = 40.0;
+const MARGIN: f64 = 24.0;
+/// Half the width of a label's character.
+const HALF_CHARACTER: f64 = 4.5;
 
-/// Points of one colour.
+/// Points of one colour and shape.
 pub struct Group {
     /// Its name in the legend.
     pub name: String,
@@ -26,17 +27,24 @@ pub struct Label {
 
 /// The groups, stretched to fill the picture, with the labels on top.
 pub fn map(description: &str, groups: &[Group], labels: &[Label]) -> Picture {
-    let [x, y] = [(0, WIDTH), (1, HEIGHT)].map(|(axis, size)| {
+    Picture::new(description, |width| draw(groups, labels, width))
+}
+
+fn draw(groups: &[Group], labels: &[Label], width: f64) -> Drawing {
+    let height = 300.0 + (width / 3.0).round();
+    let [x, y] = [(0, width), (1, height)].map(|(axis, size)| {
         let values = || groups.iter().flat_map(|group| &group.points).map(move |point| point[axis]);
         let least = values().fold(f64::INFINITY, f64::min);
         let span = values().fold(1e-9, |span: f64, value| span.max(value - least));
         move |point: &[f64; 2]| at(MARGIN + (size - 2.0 * MARGIN) * (point[axis] - least) / span)
     });
+    let reach = |label: &Label| HALF_CHARACTER * label.text.len() as f64;
+    // A label near an edge moves in, to stay whole.
+    let centre = |label: &Label| x(&label.place).min(width - reach(label)).max(reach(label));
     let mut shown: Vec<&Label> = Vec::new();
     for label in labels {
         let covers = |other: &&Label| {
-            let reach = 4.5 * (label.text.len() + other.text.len()) as f64;
-            (x(&label.place) - x(&other.place)).abs() < reach
+            (centre(label) - centre(other)).abs() < reach(label) + reach(other)
                 && (y(&label.place) - y(&other.place)).abs() < 18.0
         };
         if !shown.iter().any(covers) {
@@ -44,25 +52,25 @@ pub fn map(description: &str, groups: &[Group], labels: &[Label]) -> Picture {
         }
     }
     let filled = || groups.iter().enumerate().filter(|(_, group)| !group.points.is_empty());
-    let mark = |index| html! { circle cx="16" r="5" style={ "fill:" (colour(index)) } {} };
-    let (legend, height) =
-        legend(filled().map(|(i, group)| (&*group.name, mark(i))), HEIGHT - 20.0);
+    let marks = filled().map(|(i, group)| (&*group.name, markers(i, [[22.0, 0.0]].into_iter())));
+    let (legend, height) = legend(marks, height - 10.0, width);
+    // Markers shrink with the picture, as far as their shapes can be told.
+    let scale = if width < 400.0 { 0.5 } else { 0.75 };
     let body = html! {
-        @for (index, group) in filled() {
-            // A stroke of no length with round ends is a dot, in a tenth of a circle's bytes.
-            path d={ @for point in &group.points { "M" (x(point)) " " (y(point)) "h0" } }
-                stroke-width="5" stroke-linecap="round" opacity="0.7"
-                style={ "stroke:" (colour(index)) } {}
+        g transform={ "scale(" (scale) ")" } {
+            @for (index, group) in filled() {
+                (markers(index, group.points.iter().map(|it| [x(it), y(it)].map(|it| (it / scale).round()))))
+            }
         }
         g text-anchor="middle" font-family="ui-monospace, monospace" font-size="14" font-weight="700"
             paint-order="stroke" stroke-width="4" stroke-linejoin="round" style="stroke:var(--card)" {
             @for label in shown {
-                text x=(x(&label.place)) y=(y(&label.place)) dy="5" { (safe(&label.text)) }
+                text x=(centre(label)) y=(y(&label.place)) dy="5" { (safe(&label.text)) }
             }
         }
         (legend)
     };
-    Picture { description: description.to_owned(), height, body }
+    Drawing { height, body }
 }
 
 #[cfg(test)]
@@ -74,7 +82,7 @@ mod tests {
         let groups = [Group { name: "digits".into(), points: vec![[-1.0, 5.0], [1.0, 7.0]] }];
         let label = |text: &str| Label { text: text.into(), place: [0.0, 6.0] };
         let file = map("", &groups, &[label("<first>"), label("second")]).file();
-        assert!(file.contains("M40 40h0M920 580h0"), "{file}");
+        assert!(file.contains("M32 32m") && file.contains("M1248 795m"), "{file}");
         assert!(file.contains("&lt;first&gt;") && !file.contains("second"));
     }
 }

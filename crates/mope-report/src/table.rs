@@ -5,8 +5,15 @@ use std::fmt;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::Tone;
 use crate::text::{percent, safe};
+use crate::{Tone, badge, stacking};
+
+/// A page wraps text that is longer than this many characters, and breaks a word that is.
+const LONG: usize = 22;
+/// Generous estimates in CSS pixels, since there is no font to measure with.
+const CHARACTER_WIDTH: usize = 8;
+const COLUMN_GAP: usize = 12;
+const BAR_WIDTH: usize = 44;
 
 /// The side that a column's cells keep to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +60,31 @@ impl Cell {
         Self { look: Look::Bar(share, tone), ..percent(share).into() }
     }
 
+    /// The least width at which it reads well on a page.
+    fn least_width(&self, wraps: bool) -> usize {
+        let longest_word = self.text.split(' ').map(UnicodeWidthStr::width).max().unwrap_or(0);
+        let characters = match self.text.width() {
+            whole if !wraps => whole,
+            whole => longest_word.max(whole / 3).min(LONG),
+        };
+        let extra = match self.look {
+            Look::Bar(..) => BAR_WIDTH + COLUMN_GAP,
+            Look::Badge(_) => 2 * CHARACTER_WIDTH,
+            _ => 0,
+        };
+        characters * CHARACTER_WIDTH + extra
+    }
+
+    fn is_long(&self) -> bool {
+        self.text.width() > LONG
+    }
+
     fn html(&self) -> Markup {
         html! {
             @match self.look {
                 Look::Plain => (self.text),
                 Look::Code => code { (self.text) },
-                Look::Badge(tone) => span.badge.(tone.class()) { (self.text) },
+                Look::Badge(tone) => (badge(&self.text, tone)),
                 Look::Bar(share, tone) => div.share.(tone.class()) {
                     span.track { span style=(format!("width:{:.1}%", share * 100.0)) {} }
                     span.figure { (self.text) }
@@ -104,19 +130,27 @@ impl Table {
         row(&self.headings) + &line(rule.collect()) + &self.rows.iter().map(row).collect::<String>()
     }
 
-    /// The table for a page.
+    /// The table for a page, which stacks its cells where its columns would not fit.
     pub fn html(&self) -> Markup {
         let right = |column: usize| self.aligns[column] == Align::Right;
+        let cells = |column: usize| self.rows.iter().map(move |row| &row[column]);
+        let width = |column: usize| {
+            let widths = cells(column).map(|cell| cell.least_width(!right(column)));
+            COLUMN_GAP + widths.fold(self.headings[column].least_width(true), usize::max)
+        };
+        let columns = 0..self.aligns.len();
+        let long: Vec<_> = columns.clone().map(|it| cells(it).any(Cell::is_long)).collect();
         html! {
-            div.scroll { table {
+            div.table { table.(stacking::class(columns.map(width).sum())) {
                 thead { tr {
                     @for (column, cell) in self.headings.iter().enumerate() {
-                        th.right[right(column)] { (cell.html()) }
+                        th.right[right(column)].long[cell.is_long()] { (cell.html()) }
                     }
                 } }
                 tbody { @for row in &self.rows { tr {
                     @for (column, cell) in row.iter().enumerate() {
-                        td.right[right(column)] { (cell.html()) }
+                        td.right[right(column)].long[long[column]]
+                            data-label=(self.headings[column].text) { (cell.html()) }
                     }
                 } } }
             } }

@@ -51,6 +51,21 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// A number of things: `1 entry`, `1,200 entries`.
+pub fn counted(number: u64, one: &str, many: &str) -> String {
+    format!("{} {}", count(number), if number == 1 { one } else { many })
+}
+
+/// A power of ten in words, as far as they are familiar: `a thousand`, `ten million`, `10¹⁵`.
+pub fn power_in_words(exponent: u32) -> String {
+    let (thousands, rest) = (exponent as usize / 3, exponent as usize % 3);
+    match ["", "thousand", "million", "billion", "trillion"].get(thousands) {
+        Some(&"") => ["one", "ten", "a hundred"][rest].into(),
+        Some(unit) => format!("{} {unit}", ["a", "ten", "a hundred"][rest]),
+        None => power(exponent),
+    }
+}
+
 /// A power of ten: `10¹²`.
 pub fn power(exponent: u32) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -73,6 +88,8 @@ mod tests {
         let shares = [0.0, 1e-6, 0.1234, 0.99999, 1.0].map(percent);
         assert_eq!(shares, ["0%", "<0.1%", "12.3%", ">99.9%", "100%"]);
         assert_eq!(power(14), "10¹⁴");
+        let words = [2, 3, 7, 14, 15].map(power_in_words);
+        assert_eq!(words, ["a hundred", "a thousand", "ten million", "a hundred trillion", "10¹⁵"]);
         assert_eq!([shorten("abcd", 4), shorten("日本語です", 6)], ["abcd", "日本…"]);
     }
 }
