@@ -16,7 +16,7 @@ use crate::output::{self, Kind, OutputArgs};
 
 /// Compare models on a test set: the share guessed at each budget, and how sure that is
 ///
-/// The first model is compared with each of the others. With --reference, meters are judged by their
+/// Every pair of models is compared. With --reference, meters are judged by their
 /// correlation with reference strengths and by their mistakes. No password is shown.
 #[derive(clap::Args)]
 pub struct Args {

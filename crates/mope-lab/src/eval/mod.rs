@@ -83,7 +83,7 @@ pub struct Report {
     pub excluded: Option<u64>,
     /// Each guesser in the order given, then Min-auto if there are several.
     pub models: Vec<Summary>,
-    /// The first guesser against each other one.
+    /// Every pair of guessers: the first against each later one, then the second, and so on.
     pub comparisons: Vec<Comparison>,
 }
 
@@ -95,11 +95,13 @@ impl Report {
         let summary = |scores| Summary::new(scores, counts, decades);
         let models: Vec<_> = guessers.iter().chain(&min_auto).map(summary).collect();
         let side = |index: usize| (&guessers[index], &models[index]);
-        let compare = |other| Comparison::new(side(0), side(other), counts);
+        let pairs = (0..guessers.len())
+            .flat_map(|first| (first + 1..guessers.len()).map(move |second| (first, second)));
+        let compare = |(first, second)| Comparison::new(side(first), side(second), counts);
         Self {
             accounts: counts.iter().fold(0, |sum, &count| sum.saturating_add(count)),
             excluded: None,
-            comparisons: (1..guessers.len()).map(compare).collect(),
+            comparisons: pairs.map(compare).collect(),
             models,
         }
     }

@@ -49,7 +49,7 @@ fn shares(report: &Report) -> Table {
 }
 
 fn totals(report: &Report) -> Table {
-    let mut table = by_model("", report);
+    let mut table = by_model("Figure", report);
     let mut row = |heading: &str, cell: fn(&Summary) -> Option<String>| {
         let cells: Vec<_> = report.models.iter().map(cell).collect();
         if cells.iter().any(Option::is_some) {
@@ -101,7 +101,7 @@ pub fn matrix(comparison: &Comparison) -> (String, Table) {
     let (first, second) = (safe(&comparison.first), safe(&comparison.second));
     let note = format!(
         "Accounts by their guess number under {first} (rows) and {second} (columns). Weak is below \
-         10⁶ and strong is from 10¹⁴: {first} puts {} accounts at a higher level than the other \
+         a million and strong is from 10¹⁴: {first} puts {} accounts at a higher level than the other \
          does, and {second} puts {}.",
         count(comparison.unsafe_errors.first),
         count(comparison.unsafe_errors.second),
@@ -109,9 +109,9 @@ pub fn matrix(comparison: &Comparison) -> (String, Table) {
     (note, table)
 }
 
-/// The comparison whose matrix is shown: the first, if the budgets reach past the weak level.
-fn matrix_comparison(report: &Report) -> Option<&Comparison> {
-    report.comparisons.first().filter(|first| first.lead.keys().any(|&budget| budget > 1_000_000))
+/// The comparisons that have a matrix: all, if the budgets reach past the weak level.
+fn with_matrices(report: &Report) -> impl Iterator<Item = &Comparison> {
+    report.comparisons.iter().filter(|it| it.lead.keys().any(|&budget| budget > 1_000_000))
 }
 
 /// A guesser's curve with its interval.
@@ -153,7 +153,7 @@ pub fn text(report: &Report, test: &str) -> String {
     for comparison in &report.comparisons {
         add(&format_args!("\n{}\n", verdict(comparison)));
     }
-    if let Some((note, table)) = matrix_comparison(report).map(matrix) {
+    for (note, table) in with_matrices(report).map(matrix) {
         add(&format_args!("\n{note}\n\n{table}"));
     }
     text
@@ -166,14 +166,16 @@ pub fn page(report: &Report, test: &str) -> String {
     let body = html! {
         (section("Guessing curves", SHARES_NOTE, curves.html()))
         @if !report.comparisons.is_empty() {
-            (section("Which is better", "Compared on the same accounts, with 95% margins.", html! {
+            (section("Which is better", "Every pair, compared on the same accounts, with 95% margins.", html! {
                 @for comparison in &report.comparisons { p { (verdict(comparison)) } }
             }))
         }
         (section("Share guessed", "With its 95% interval.", shares(report).html()))
         (section("Totals", TOTALS_NOTE, totals(report).html()))
-        @if let Some((note, table)) = matrix_comparison(report).map(matrix) {
-            (section("Unsafe errors", &note, table.html()))
+        @for pair in with_matrices(report) {
+            @let (note, table) = matrix(pair);
+            @let names = format!("{} and {}", safe(&pair.first), safe(&pair.second));
+            (section(&format!("Unsafe errors: {names}"), &note, table.html()))
         }
     };
     mope_report::page("Evaluation", &scope(report, test), body)

@@ -1,5 +1,6 @@
 //! What `mope inspect` says about a model: a description in text, and a page with figures.
 
+mod cluster_words;
 mod description;
 mod page;
 mod sampling;

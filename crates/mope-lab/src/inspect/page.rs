@@ -3,12 +3,13 @@
 use maud::{Markup, html};
 use mope_report::lines::{Axis, Panel, Series, chart};
 use mope_report::scatter::{Group, Label, map};
-use mope_report::text::{count, percent};
+use mope_report::text::count;
 use mope_report::{Align, Cell, Picture, Table, Tone, section};
 
-use super::description::describe;
+use super::cluster_words::in_words;
+use super::description::{self, Line, feature_table};
 use super::sampling::{self, mask, masks};
-use crate::cluster::{Clustering, Clusters};
+use crate::cluster::Clusters;
 use crate::model::{AnyModel, Loaded};
 use crate::offline::{Corpus, Model};
 use crate::train::rng;
@@ -26,7 +27,7 @@ const BANDWIDTH: f64 = 5.0;
 /// A kind of mask, and the test for it.
 type Composition = (&'static str, fn(&str) -> bool);
 
-/// The colours of the map. A mask takes the first that fits it.
+/// The markers of the map. A mask takes the first that fits it.
 const COMPOSITIONS: [Composition; 7] = [
     ("with a symbol", |mask| mask.contains('s')),
     ("with a capital", |mask| mask.contains('A')),
@@ -37,19 +38,44 @@ const COMPOSITIONS: [Composition; 7] = [
     ("letters and digits mixed", |_| true),
 ];
 
-/// One self-contained page on a model that is called `name`. Only an offline model has figures;
-/// every page ends with the [description](describe).
+/// One self-contained page on a model that is called `name`. Only an offline model has masks and a
+/// map, and only a mixture has clusters; every page ends with the file's facts.
 pub fn page(loaded: &Loaded, name: &str) -> String {
+    let drawn = match &loaded.model {
+        AnyModel::Offline(model) => Some((model, sampling::draw(model.guesser(), DRAWS, SEED))),
+        _ => None,
+    };
+    let clusters_note = "What each cluster's passwords are like on average, and its share of the \
+        training data.";
+    let features_note = "Each cluster's means. Digits, letters and symbols are shares of the \
+        length, and a switch is a change between those three.";
     let body = html! {
-        @if let AnyModel::Offline(model) = &loaded.model { (figures(model)) }
-        (section("The file", "", html! { div.scroll { pre { (describe(loaded)) } } }))
+        @if let Some((model, drawn)) = &drawn { (figures(model, drawn)) }
+        @if let Some(clusters) = description::clusters(loaded) {
+            @let table = cluster_table(clusters, drawn.as_ref().map(|(_, drawn)| drawn));
+            (section("Clusters", clusters_note, table.html()))
+            (section("Cluster centres", features_note, feature_table(clusters).html()))
+            (silhouettes(clusters))
+        }
+        (section("The file", "", facts(&description::facts(loaded))))
     };
     mope_report::page("Model", name, body)
 }
 
-fn figures(model: &Model) -> Markup {
-    let drawn = sampling::draw(model.guesser(), DRAWS, SEED);
-    let clusters = model.mixture().map(|mixture| mixture.clusters());
+fn facts(lines: &[Line]) -> Markup {
+    html! {
+        @for part in lines.chunk_by(|_, next| matches!(next, Line::Fact(..))) {
+            @if let Line::Heading(heading) = &part[0] { h3 { (heading) } }
+            dl.facts {
+                @for line in part {
+                    @if let Line::Fact(name, value) = line { dt { (name) } dd { (value) } }
+                }
+            }
+        }
+    }
+}
+
+fn figures(model: &Model, drawn: &Corpus) -> Markup {
     let masks_note = format!(
         "Of {} passwords drawn from the model. In a mask, a and A are letters, d is a digit and s \
          is a symbol.",
@@ -57,17 +83,11 @@ fn figures(model: &Model) -> Markup {
     );
     let map_note = "A t-SNE map of the base LSTM's state after each drawn password. Neighbours \
         are alike to the network; longer distances mean little.";
-    let clusters_note = "Each cluster's share of the training accounts, and the commonest masks \
-        of the drawn passwords that fall in it.";
     html! {
-        @if let Some(picture) = state_map(model, &drawn) {
+        @if let Some(picture) = state_map(model, drawn) {
             (section("Map of states", map_note, picture.html()))
         }
-        (section("Commonest masks", &masks_note, mask_table(&drawn).html()))
-        @if let Some(clusters) = clusters {
-            (silhouettes(clusters, &drawn))
-            (section("Clusters", clusters_note, cluster_table(clusters, &drawn).html()))
-        }
+        (section("Commonest masks", &masks_note, mask_table(drawn).html()))
     }
 }
 
@@ -79,54 +99,50 @@ fn mask_table(drawn: &Corpus) -> Table {
     table
 }
 
-fn cluster_table(clusters: &Clusters, drawn: &Corpus) -> Table {
+/// The clusters, largest first, with the commonest masks of any drawn passwords in each.
+fn cluster_table(clusters: &Clusters, drawn: Option<&Corpus>) -> Table {
     let mut members = vec![Vec::new(); clusters.count()];
-    for (password, draws) in drawn.iter() {
+    for (password, draws) in drawn.into_iter().flat_map(Corpus::iter) {
         members[clusters.assign(password)].push((password, draws));
     }
     let mut by_size: Vec<_> = clusters.shares().iter().copied().enumerate().collect();
     by_size.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut table = Table::new([
-        ("Cluster", Align::Left),
-        ("Typical masks", Align::Left),
-        ("Mean length", Align::Right),
-        ("Share", Align::Right),
-    ]);
+    let columns = [("Cluster", Align::Left), ("In words", Align::Left), ("Share", Align::Right)];
+    let mut table =
+        Table::new(columns.into_iter().chain(drawn.map(|_| ("Typical masks", Align::Left))));
     for (cluster, share) in by_size {
         let masks = masks(members[cluster].iter().copied());
-        let total: u64 = masks.iter().map(|(_, draws)| draws).sum();
-        let typical: Vec<_> = (masks.iter().take(MASKS_PER_CLUSTER))
-            .map(|(mask, draws)| format!("{mask} ({})", percent(*draws as f64 / total as f64)))
-            .collect();
-        table.row([
+        let typical: Vec<_> = masks.iter().take(MASKS_PER_CLUSTER).map(|it| &*it.0).collect();
+        let cells = [
             cluster.to_string().into(),
-            Cell::code(&typical.join("  ")),
-            format!("{:.1}", clusters.centre(cluster)[0]).into(),
+            in_words(clusters.centre(cluster)).into(),
             Cell::share(share, Tone::Neutral),
-        ]);
+        ];
+        table.row(cells.into_iter().chain(drawn.map(|_| Cell::code(&typical.join(" ")))));
     }
     table
 }
 
-fn silhouettes(clusters: &Clusters, drawn: &Corpus) -> Markup {
-    let (mut found, mut of) = (clusters.silhouettes().to_vec(), "training accounts");
-    // A recipe with a fixed number of clusters tried no other.
-    if found.len() < 2 && !drawn.is_empty() {
-        let every = Clustering { candidates: (5..=70).step_by(5).collect(), threshold: 0.0 };
-        found = Clusters::fit(drawn.iter(), &every, SEED).silhouettes().to_vec();
-        of = "drawn passwords";
-    }
-    let most = found.iter().map(|&(k, _)| k).max().unwrap_or_default();
-    let line = found.iter().map(|&(k, score)| [k as f64, score]).collect();
-    let series =
-        vec![Series { name: format!("mean silhouette of the {of}"), line, ..Series::default() }];
-    let (x, y) = (Axis::linear("Clusters", 0.0, most as f64), Axis::linear("Silhouette", 0.0, 1.0));
-    let picture = chart("Silhouette by k", &[Panel { title: String::new(), x, y, series }]);
+/// Only what training measured. Clustering drawn passwords afresh would give the model's own number
+/// of clusters a second silhouette.
+fn silhouettes(clusters: &Clusters) -> Markup {
+    let tried = clusters.silhouettes();
+    let scores: Vec<_> = tried.iter().map(|(k, score)| format!("{score:.3} with {k}")).collect();
     let note = format!(
-        "The higher, the better the clusters stand apart. The model has {}.",
+        "The higher, the better the clusters stand apart. The model has {} clusters.",
         clusters.count()
     );
-    section("Silhouette by k", &note, picture.html())
+    let most = tried.iter().map(|&(k, _)| k).max().unwrap_or_default();
+    let line = tried.iter().map(|&(k, score)| [k as f64, score]).collect();
+    let series = vec![Series { name: "mean silhouette".into(), line, ..Series::default() }];
+    let (x, y) = (Axis::linear("Clusters", 0.0, most as f64), Axis::linear("Silhouette", 0.0, 1.0));
+    let body = html! {
+        @if tried.len() > 1 {
+            (chart("Silhouette by k", &[Panel { title: String::new(), x, y, series }]).html())
+        }
+        p { "On the training data it is " (scores.join(", ")) " clusters." }
+    };
+    section("Silhouette by k", &note, body)
 }
 
 /// The paper's Figure 1, from passwords that were drawn from the model or are real.
