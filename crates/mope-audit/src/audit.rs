@@ -1,14 +1,16 @@
 //! A finished audit, entry by entry.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::path::PathBuf;
 
 use mope::{ModelId, Warning};
 use mope_lists::Skipped;
 use serde::Serialize;
 
+use crate::breakdown::Grouping;
+use crate::policies::Rule;
 use crate::rating::Rating;
 use crate::reuse::Reuse;
+use crate::since::{Change, Comparison};
 use crate::tally::Tally;
 use crate::texts::Texts;
 
@@ -16,17 +18,35 @@ use crate::texts::Texts;
 /// urgent however hard it looks to guess.
 const WIDELY_SHARED: u64 = 10;
 
+/// How much the outputs show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Disclosure {
+    /// Figures, with no entry's title, user name or site.
+    Figures,
+    /// Names too, with the passwords in them hidden.
+    #[default]
+    Names,
+    /// Passwords too, on their own and inside names.
+    Passwords,
+}
+
 /// A finished audit. It gives out no password unless the auditor was told to reveal them.
 pub struct Audit {
     pub(crate) model: ModelId,
-    pub(crate) revealed: bool,
+    pub(crate) disclosure: Disclosure,
     pub(crate) has_breached: bool,
     pub(crate) has_blocklist: bool,
+    /// Where the blocklist and the breach list are.
+    pub(crate) lists: [Option<PathBuf>; 2],
+    /// The policy file's rules.
+    pub(crate) policy: Option<Rule>,
     pub(crate) skipped: Skipped,
     pub(crate) tally: Tally,
     pub(crate) records: Vec<Record>,
     pub(crate) texts: Texts,
     pub(crate) reuse: Reuse,
+    pub(crate) grouping: Option<Grouping>,
+    pub(crate) comparison: Option<Comparison>,
 }
 
 pub(crate) struct Record {
@@ -54,16 +74,16 @@ pub enum Priority {
     High,
     /// It is reused, or under 10⁸ guesses.
     Medium,
-    /// It is near another, or under 10¹⁰ guesses.
+    /// It is near another, under 10¹⁰ guesses, or refused by the policy file.
     Low,
 }
 
 /// What the audit says of one entry.
 ///
 /// There is no `Debug`, so that a revealed password cannot reach a log.
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 #[non_exhaustive]
-pub struct Finding<'a> {
+pub struct Entry<'a> {
     /// The line that the entry starts on.
     pub line: u64,
     /// Its title, with `[hidden]` in place of any password or credential.
@@ -95,6 +115,15 @@ pub struct Finding<'a> {
     pub near_group: Option<u32>,
     /// Whether the login has no password at all.
     pub blank: bool,
+    /// Whether the policy file refuses it, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused: Option<bool>,
+    /// Its department or the like, if the entries are grouped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<&'a str>,
+    /// If there is an earlier audit, what has become of it, unless it was never weak.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<Option<Change>>,
     /// The password, if passwords are revealed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<&'a str>,
@@ -107,74 +136,83 @@ fn warning_code<S: serde::Serializer>(
     warning.map(Warning::code).serialize(out)
 }
 
-impl Audit {
-    /// Every entry, in the file's order.
-    pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
-        self.texts.iter().enumerate().map(|(entry, texts)| self.finding(entry, texts))
+impl<'a> Entry<'a> {
+    pub(crate) fn names(&self) -> [&'a str; 3] {
+        [self.title, self.user, self.site]
     }
 
-    pub(crate) fn finding<'a>(&self, entry: usize, texts: [&'a str; 4]) -> Finding<'a> {
+    pub(crate) fn is_named(&self) -> bool {
+        self.names() != [""; 3]
+    }
+}
+
+impl Audit {
+    /// Every entry, in the file's order.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.texts.iter().enumerate().map(|(entry, texts)| self.entry_with(entry, texts))
+    }
+
+    /// The accounts with this priority or a more urgent one.
+    pub fn accounts_at_least(&self, priority: Priority) -> u64 {
+        self.accounts_by_priority()[..=priority as usize].iter().sum()
+    }
+
+    pub(crate) fn accounts_by_priority(&self) -> [u64; 3] {
+        let mut accounts = [0; 3];
+        for (entry, record) in self.records.iter().enumerate() {
+            if let Some(priority) = self.priority(entry) {
+                accounts[priority as usize] += record.count;
+            }
+        }
+        accounts
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        self.records.iter().any(|record| record.is_named)
+    }
+
+    /// The accounts with an entry's password.
+    pub(crate) fn sharing(&self, entry: usize) -> u64 {
+        self.reuse.exact.shared_by(entry).map_or(self.records[entry].count, |it| it.1.accounts)
+    }
+
+    pub(crate) fn priority(&self, entry: usize) -> Option<Priority> {
+        let rating = self.records[entry].rating;
+        match rating.score() {
+            _ if rating.is_weak() || self.sharing(entry) >= WIDELY_SHARED => Some(Priority::High),
+            score if score < 3 || self.reuse.exact.shared_by(entry).is_some() => Some(Priority::Medium),
+            score if score < 4 || self.reuse.near.of(entry).is_some() => Some(Priority::Low),
+            _ => rating.verdicts.refused_by_file().then_some(Priority::Low),
+        }
+    }
+
+    pub(crate) fn entry(&self, entry: usize) -> Entry<'_> {
+        self.entry_with(entry, self.texts.get(entry))
+    }
+
+    fn entry_with<'a>(&'a self, entry: usize, texts: [&'a str; 4]) -> Entry<'a> {
         let Record { line, count, rating, .. } = self.records[entry];
-        let (exact, near) = (self.reuse.exact.of(entry), self.reuse.near.of(entry));
         let [title, user, site, password] = texts;
-        let accounts_sharing = exact.map_or(count, |(_, group)| group.accounts);
-        let priority = match rating.score() {
-            _ if rating.is_weak() || accounts_sharing >= WIDELY_SHARED => Some(Priority::High),
-            score if score < 3 || exact.is_some() => Some(Priority::Medium),
-            score if score < 4 || near.is_some() => Some(Priority::Low),
-            _ => None,
-        };
-        Finding {
+        Entry {
             line,
             title,
             user,
             site,
             count,
-            priority,
-            guesses_log10: rating.rounded(),
+            priority: self.priority(entry),
+            guesses_log10: f64::from(rating.tenths()) / 10.0,
             score: rating.score(),
             weakness: rating.warning,
             breached: self.has_breached.then_some(rating.breached),
             blocklisted: self.has_blocklist.then_some(rating.blocklisted),
-            accounts_sharing,
-            reuse_group: exact.map(|(number, _)| number),
-            near_group: near.map(|(number, _)| number),
+            accounts_sharing: self.sharing(entry),
+            reuse_group: self.reuse.exact.shared_by(entry).map(|(number, _)| number),
+            near_group: self.reuse.near.of(entry).map(|(number, _)| number),
             blank: rating.blank,
-            password: self.revealed.then_some(password),
+            refused: self.policy.map(|_| rating.verdicts.refused_by_file()),
+            group: self.grouping.as_ref().map(|grouping| grouping.name(entry)),
+            change: self.comparison.as_ref().map(|comparison| comparison.change(entry)),
+            password: (self.disclosure == Disclosure::Passwords).then_some(password),
         }
-    }
-
-    /// The most urgent entries. Within a priority blank passwords come first, then those on a list,
-    /// then those that open the most accounts, and then the easiest to guess.
-    pub(crate) fn change_first(&self, limit: usize) -> Vec<Finding<'_>> {
-        let mut most_urgent = BinaryHeap::new();
-        for (entry, &Record { rating, is_named, .. }) in self.records.iter().enumerate() {
-            let finding = self.finding(entry, [""; 4]);
-            let Some(priority) = finding.priority else { continue };
-            // Nameless lines with one password would all read the same.
-            let repeat = self.reuse.exact.of(entry).is_some_and(|it| it.1.leader as usize != entry);
-            if repeat && !is_named {
-                continue;
-            }
-            let sharing = Reverse(finding.accounts_sharing);
-            let tenths = (finding.guesses_log10 * 10.0) as u32;
-            let urgency = (
-                priority,
-                !rating.blank,
-                !rating.is_listed(),
-                sharing,
-                tenths,
-                finding.reuse_group,
-            );
-            let candidate = (urgency, entry);
-            if most_urgent.len() < limit {
-                most_urgent.push(candidate);
-            } else if let Some(mut last) = most_urgent.peek_mut().filter(|last| candidate < **last)
-            {
-                *last = candidate;
-            }
-        }
-        let most_urgent = most_urgent.into_sorted_vec().into_iter();
-        most_urgent.map(|(_, entry)| self.finding(entry, self.texts.get(entry))).collect()
     }
 }

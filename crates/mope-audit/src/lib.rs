@@ -18,25 +18,30 @@
 //!     auditor.add(&batch)?;
 //! }
 //! let audit = auditor.finish(reader.skipped())?;
-//! assert_eq!(audit.findings().next().unwrap().accounts_sharing, 2);
-//! println!("{}", audit.summary(10));
+//! assert_eq!(audit.entries().next().unwrap().accounts_sharing, 2);
+//! println!("{}", audit.summary(None));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod audit;
 mod auditor;
+mod breakdown;
 mod credentials;
+mod findings;
 mod masking;
 mod output;
 mod policies;
 mod rating;
 mod reuse;
+mod since;
 mod structure;
 mod summary;
 mod tally;
 mod texts;
+mod trial;
 
-pub use audit::{Audit, Finding, Priority};
+pub use audit::{Audit, Disclosure, Entry, Priority};
 pub use auditor::{Auditor, Error};
 pub use output::{is_csv_report, is_json_report};
+pub use since::{Change, Earlier};
 pub use summary::Summary;

@@ -1,11 +1,25 @@
 //! What an audit keeps of one password.
 
 use mope::{Estimate, Refusal, Warning};
+use mope_screen::PolicyFile;
+
+use crate::policies::Verdicts;
 
 /// The scores below this, under 10⁶ guesses, are the paper's weak level.
-const WEAK_BELOW: u8 = 2;
+pub const WEAK_BELOW: u8 = 2;
 
-/// An estimate in a few bytes.
+/// The one scale of strength in a report. Unlike a score, it takes the lists into account.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strength {
+    /// Under 10⁶ guesses, which takes in a blank password, or on a list.
+    Weak,
+    Fair,
+    Good,
+    /// 10¹⁰ guesses or more, and on no list.
+    Strong,
+}
+
+/// An estimate in twelve bytes.
 #[derive(Clone, Copy)]
 pub struct Rating {
     /// `guesses_log10` in hundredths, as the meter gives it. Output has only tenths.
@@ -16,23 +30,22 @@ pub struct Rating {
     pub blank: bool,
     pub breached: bool,
     pub blocklisted: bool,
-    /// Whether NIST's blocklist check refuses it, whatever its length.
-    pub on_nist_blocklist: bool,
+    pub verdicts: Verdicts,
 }
 
 impl Rating {
-    /// The rating of an estimate that was made under a NIST policy and screened.
-    pub fn new(estimate: &Estimate, blank: bool) -> Self {
+    /// The rating of an estimate that was made under a NIST policy and screened, for a password of
+    /// this many code points.
+    pub fn new(estimate: &Estimate, length: usize, policy: Option<&PolicyFile>) -> Self {
         let refusals = estimate.verdict.as_ref().map_or(&[][..], |verdict| &verdict.refusals);
-        let for_length = |refusal| matches!(refusal, &Refusal::TooShort | &Refusal::TooShortForMfa);
         Self {
             hundredths: (estimate.guesses_log10 * 100.0).round() as u32,
             score: estimate.score,
             warning: estimate.feedback.warning,
-            blank,
+            blank: length == 0,
             breached: refusals.contains(&Refusal::Breached),
             blocklisted: refusals.contains(&Refusal::Blocklisted),
-            on_nist_blocklist: !refusals.iter().all(for_length),
+            verdicts: Verdicts::new(length, estimate.score, refusals, policy),
         }
     }
 
@@ -41,9 +54,9 @@ impl Rating {
         f64::from(self.hundredths) / 100.0
     }
 
-    /// The figure to one decimal.
-    pub fn rounded(self) -> f64 {
-        f64::from((self.hundredths + 5) / 10) / 10.0
+    /// The figure in tenths.
+    pub fn tenths(self) -> u32 {
+        (self.hundredths + 5) / 10
     }
 
     pub fn score(self) -> u8 {
@@ -54,13 +67,16 @@ impl Rating {
         self.breached || self.blocklisted
     }
 
-    /// Whether it takes under 10⁶ guesses or is on a list.
-    pub fn is_weak(self) -> bool {
-        self.score() < WEAK_BELOW || self.is_listed()
+    pub fn strength(self) -> Strength {
+        match self.score {
+            score if score < WEAK_BELOW || self.is_listed() => Strength::Weak,
+            2 => Strength::Fair,
+            3 => Strength::Good,
+            _ => Strength::Strong,
+        }
     }
 
-    /// Whether it takes 10¹⁰ guesses or more and is on no list.
-    pub fn is_strong(self) -> bool {
-        self.score() == 4 && !self.is_listed()
+    pub fn is_weak(self) -> bool {
+        self.strength() == Strength::Weak
     }
 }

@@ -84,12 +84,29 @@ impl Groups {
         Some((number, self.groups[number.checked_sub(1)? as usize]))
     }
 
-    pub fn all(&self) -> &[Group] {
-        &self.groups
+    /// The same, unless the group is only the copies of one account.
+    pub fn shared_by(&self, entry: usize) -> Option<(u32, Group)> {
+        self.of(entry).filter(|(_, group)| group.is_shared())
+    }
+
+    /// Those groups, with their numbers.
+    pub fn shared(&self) -> impl Iterator<Item = (u32, Group)> {
+        (1..).zip(self.groups.iter().copied()).filter(|(_, group)| group.is_shared())
+    }
+
+    /// The highest number.
+    pub fn len(&self) -> usize {
+        self.groups.len()
     }
 }
 
-/// Groups of accounts with one password, and families of two or more passwords that are near.
+impl Group {
+    fn is_shared(self) -> bool {
+        self.accounts > 1
+    }
+}
+
+/// Groups of entries with one password, and families of two or more passwords that are near.
 pub struct Reuse {
     pub exact: Groups,
     pub near: Groups,
@@ -106,7 +123,7 @@ impl Reuse {
         let first: Vec<_> = (0..entries).map(|entry| exact[entry] as usize == entry).collect();
         let (mut shared, mut varied) = (vec![false; entries], vec![false; entries]);
         for entry in 0..entries {
-            shared[exact[entry] as usize] |= count(entry) > u64::from(first[entry]);
+            shared[exact[entry] as usize] |= !first[entry] || count(entry) > 1;
             varied[near[entry] as usize] |= first[entry] && near[entry] as usize != entry;
         }
         let weigh = |entry| (count(entry), first[entry]);

@@ -4,25 +4,19 @@ use std::collections::BTreeMap;
 
 use mope::Warning;
 
-use crate::policies::RULES;
+use crate::policies::REASONS;
 use crate::rating::Rating;
 use crate::structure::Structure;
 
 /// Guess numbers are counted by power of ten up to this one, which takes all the rest.
 pub const LAST_POWER: usize = 20;
 
-#[derive(Clone, Copy, Default)]
-pub struct RuleTally {
-    pub refused: u64,
-    pub weak_accepted: u64,
-    pub strong_refused: u64,
-}
-
 /// The auditor refuses a total that overflows, and no other figure can exceed it.
 #[derive(Default)]
 pub struct Tally {
     pub accounts: u64,
-    pub weak: u64,
+    /// By [`Strength`](crate::rating::Strength).
+    pub strengths: [u64; 4],
     pub blank: u64,
     pub breached: u64,
     pub blocklisted: u64,
@@ -30,15 +24,15 @@ pub struct Tally {
     pub powers: [u64; LAST_POWER + 1],
     pub warnings: BTreeMap<Warning, u64>,
     pub structures: BTreeMap<Structure, u64>,
-    pub rules: [RuleTally; RULES.len()],
+    /// What the policy file refuses, by [`REASONS`].
+    pub file_reasons: [u64; REASONS.len()],
 }
 
 impl Tally {
-    pub fn add(&mut self, count: u64, rating: Rating, length: usize, structure: Structure) {
+    pub fn add(&mut self, count: u64, rating: Rating, structure: Structure) {
         let when = |condition: bool| if condition { count } else { 0 };
-        let (weak, strong) = (rating.is_weak(), rating.is_strong());
         self.accounts += count;
-        self.weak += when(weak);
+        self.strengths[rating.strength() as usize] += count;
         self.blank += when(rating.blank);
         self.breached += when(rating.breached);
         self.blocklisted += when(rating.blocklisted);
@@ -50,11 +44,6 @@ impl Tally {
         if !rating.blank {
             *self.structures.entry(structure).or_default() += count;
         }
-        for (rule, tally) in RULES.iter().zip(&mut self.rules) {
-            let refuses = rule.refuses(length, rating);
-            tally.refused += when(refuses);
-            tally.weak_accepted += when(weak && !refuses);
-            tally.strong_refused += when(strong && refuses);
-        }
+        rating.verdicts.file_reasons().for_each(|reason| self.file_reasons[reason] += count);
     }
 }

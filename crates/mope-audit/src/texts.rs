@@ -1,10 +1,12 @@
 //! Every entry's title, user name, site and password, packed end to end.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use mope_lists::site;
 use rayon::prelude::*;
 
+use crate::Disclosure;
 use crate::masking::Masker;
 
 /// Ends each text, since UTF-8 never holds it.
@@ -34,17 +36,16 @@ impl RawTexts {
         self.entries += 1;
     }
 
-    /// The texts with their passwords.
-    pub fn revealed(self) -> Texts {
-        Texts::new(self.chunks, None)
-    }
-
-    /// The texts with no password: neither the entries' own, nor these others, nor any credential.
-    pub fn masked(self, others: &[String]) -> Texts {
-        let own = self.chunks.iter().flat_map(|chunk| read(chunk)).map(|[.., password]| password);
-        let passwords = own.chain(others.iter().map(String::as_str));
-        let masker = passwords.take_while(|_| self.has_names).collect();
-        Texts::new(self.chunks, Some(masker))
+    /// The texts as they may be shown. Unless passwords are, that is with neither the entries' own,
+    /// nor these others, nor any credential. `has_groups` says that there are other names to mask.
+    pub fn finish(self, disclosure: Disclosure, others: &[String], has_groups: bool) -> Texts {
+        let masker = (disclosure != Disclosure::Passwords).then(|| {
+            let own = self.chunks.iter().flat_map(|chunk| read(chunk)).map(|[.., password]| password);
+            let is_needed = has_groups || self.has_names && disclosure == Disclosure::Names;
+            own.chain(others.iter().map(String::as_str)).take_while(|_| is_needed).collect()
+        });
+        let chunks = self.chunks.into_iter().map(|raw| (raw, OnceLock::new())).collect();
+        Texts { chunks, masker, nameless: disclosure == Disclosure::Figures }
     }
 }
 
@@ -54,11 +55,19 @@ pub struct Texts {
     /// Each chunk as the file has it, and as it is shown.
     chunks: Vec<(Vec<u8>, OnceLock<Vec<u8>>)>,
     masker: Option<Masker>,
+    nameless: bool,
 }
 
 impl Texts {
-    fn new(chunks: Vec<Vec<u8>>, masker: Option<Masker>) -> Self {
-        Self { chunks: chunks.into_iter().map(|raw| (raw, OnceLock::new())).collect(), masker }
+    /// Another name, with the same secrets hidden.
+    pub fn mask<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        self.masker.as_ref().map_or(name.into(), |masker| masker.mask(name))
+    }
+
+    /// Each entry's title, user name and host, unmasked: for matching, and never for output.
+    pub fn raw_names(&self) -> impl Iterator<Item = [&str; 3]> {
+        let entries = self.chunks.iter().flat_map(|(raw, _)| read(raw));
+        entries.map(|[title, user, site, _]| [title, user, host(site)])
     }
 
     pub fn get(&self, entry: usize) -> [&str; 4] {
@@ -78,7 +87,9 @@ impl Texts {
         shown.get_or_init(|| {
             let mut shown = Vec::new();
             for [title, user, site, password] in read(raw) {
-                if let Some(masker) = &self.masker {
+                if self.nameless {
+                    write(&mut shown, [""; 4]);
+                } else if let Some(masker) = &self.masker {
                     // Cutting a site first could leave a part of a password that is no longer found.
                     let [title, user, site] = [title, user, site].map(|name| masker.mask(name));
                     write(&mut shown, [&title, &user, host(&site), ""]);

@@ -52,6 +52,14 @@ impl ScreenArgs {
         self.breached.iter().chain(&self.blocklist).chain(&self.policy_file.policy_file)
     }
 
+    /// The blocklist and the copy of Pwned Passwords that the screen was opened with, as paths that
+    /// hold in any folder.
+    pub fn lists(&self, screen: &Screen) -> [Option<PathBuf>; 2] {
+        let policy = screen.policy().cloned().unwrap_or_default();
+        [self.blocklist.clone().or(policy.blocklist), self.breached.clone().or(policy.breached)]
+            .map(|path| std::path::absolute(path?).ok())
+    }
+
     /// The meter with the policy and the lists that are named.
     pub fn open(&self, meter: Meter) -> Result<Screen> {
         let mut screen = self.policy_file.open(meter)?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use mope_report::text::safe;
 
-use crate::{Audit, Finding};
+use crate::{Audit, Entry};
 
 impl Audit {
     /// Writes a header and a row for each entry, as UTF-8 that a spreadsheet opens safely.
@@ -17,11 +17,12 @@ impl Audit {
         let mut builder = csv::WriterBuilder::new();
         builder.quote_style(csv::QuoteStyle::NonNumeric).buffer_capacity(1 << 16);
         let mut writer = builder.from_writer(out);
-        for finding in self.findings() {
-            let [title, user, site] = [finding.title, finding.user, finding.site].map(as_text);
-            let password = finding.password.map(as_text);
+        for entry in self.entries() {
+            let [title, user, site] = [entry.title, entry.user, entry.site].map(as_text);
+            let [group, password] = [entry.group, entry.password].map(|it| it.map(as_text));
+            let group = group.as_deref();
             let (title, user, site, password) = (&*title, &*user, &*site, password.as_deref());
-            writer.serialize(Finding { title, user, site, password, ..finding })?;
+            writer.serialize(Entry { title, user, site, group, password, ..entry })?;
         }
         writer.flush()
     }

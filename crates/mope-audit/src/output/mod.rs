@@ -1,9 +1,10 @@
-//! An audit as a page, as terminal text and as CSV. The first two show the same tables.
+//! An audit as a page, as terminal text and as CSV. The first two show the same tables and sentences.
 
 mod csv;
 mod html;
 mod tables;
 mod terminal;
+mod words;
 
 /// Whether a file that starts with this text is an audit's CSV.
 pub fn is_csv_report(head: &str) -> bool {

@@ -1,20 +1,13 @@
-use mope_audit::Priority;
+use mope_audit::{Disclosure, Priority};
 use mope_screen::Blocklist;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{audit, audit_with, json, no_lists};
-
-const STRONG: &str = "qx7#Vw2$kzR9mJt4&Lp";
-const OTHER: &str = "Hd8!uy3^Bnc6*Wgf5e";
-
-fn column(rows: &Value, name: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row[name].clone()).collect()
-}
+use crate::{OTHER, STRONG, audit, audit_with, column, json, no_lists};
 
 #[test]
 fn reuse_is_exact_or_near() {
     let audit = audit("tulip42\nowl\nTul1p!\ntulip42\n1669\n1996\nowl\n");
-    let groups = audit.findings().map(|it| (it.accounts_sharing, it.reuse_group, it.near_group));
+    let groups = audit.entries().map(|it| (it.accounts_sharing, it.reuse_group, it.near_group));
     let (tulip, owl, alone) = ((2, Some(1), Some(1)), (2, Some(2), None), (1, None, None));
     assert_eq!(Vec::from_iter(groups), [tulip, owl, (1, None, Some(1)), tulip, alone, alone, owl]);
 
@@ -64,12 +57,12 @@ fn a_widely_shared_password_is_urgent_however_strong() {
 fn listed_then_weak_then_reused_passwords_come_first() {
     let screen = no_lists().with_blocklist(Blocklist::new(["Zorblax Industries"]));
     let text = format!("{OTHER}\n{STRONG}\n{STRONG}\nabc\nZ0rblaxIndustries#2031\n");
-    let audit = audit_with(&text, &screen, false);
+    let audit = audit_with(&text, &screen, Disclosure::Names);
     let (medium, high) = (Some(Priority::Medium), Some(Priority::High));
-    let priorities = Vec::from_iter(audit.findings().map(|finding| finding.priority));
+    let priorities = Vec::from_iter(audit.entries().map(|finding| finding.priority));
     assert_eq!(priorities, [None, medium, medium, high, high]);
     assert_eq!(column(&json(&audit)["change_first"], "line"), json!([5, 4, 2]));
-    let top = serde_json::to_value(audit.summary(1)).unwrap();
+    let top = serde_json::to_value(audit.summary(Some(1))).unwrap();
     assert_eq!(column(&top["change_first"], "line"), json!([5]));
 }
 
@@ -77,7 +70,7 @@ fn listed_then_weak_then_reused_passwords_come_first() {
 fn a_login_with_a_blank_password_is_the_first_finding() {
     let screen = no_lists().with_blocklist(Blocklist::new(["Zorblax"]));
     let vault = "name,username,password\nMail,ada,zorblax\nRouter,admin,\nNote,,\nCamera,root,\n";
-    let summary = json(&audit_with(vault, &screen, false));
+    let summary = json(&audit_with(vault, &screen, Disclosure::Names));
     assert_eq!(column(&summary["change_first"], "title"), json!(["Router", "Camera", "Mail"]));
     assert_eq!(column(&summary["change_first"], "blank"), json!([true, true, false]));
     assert_eq!([&summary["blank"]["accounts"], &summary["reuse"]["accounts"]], [2, 0]);
@@ -95,7 +88,7 @@ fn a_second_copy_of_an_account_is_not_reuse() {
          Bank,https://bank.example/,ben,{OTHER}\n"
     );
     let sharing =
-        Vec::from_iter(audit(&vault).findings().map(|it| (it.accounts_sharing, it.reuse_group)));
+        Vec::from_iter(audit(&vault).entries().map(|it| (it.accounts_sharing, it.reuse_group)));
     assert_eq!(sharing, [(1, None), (1, None), (2, Some(1)), (2, Some(1)), (2, Some(1))]);
 }
 
@@ -109,5 +102,34 @@ fn a_password_made_of_any_detail_is_weak() {
     ] {
         let summary = json(&audit(&format!("{header}{row},Vrzlakquimbrethoj1\n")));
         assert_eq!(summary["weak"]["accounts"], weak, "{row}");
+    }
+}
+
+#[test]
+fn a_default_on_many_accounts_outranks_small_blocklist_hits() {
+    let words = Vec::from_iter((0..300).map(|n| format!("zorb{}lax", "qxv".repeat(n % 3 + 1)) + &"k".repeat(n / 3)));
+    let hits: String = words.iter().map(|word| format!("2\t{word}\n")).collect();
+    let screen = no_lists().with_blocklist(Blocklist::new(&words));
+    let summary = json(&audit_with(&format!("{hits}90\t{STRONG}\n"), &screen, Disclosure::Names));
+    assert_eq!(summary["blocklisted"]["accounts"], 600);
+    assert_eq!(summary["findings"]["listed"][0]["accounts"], 90);
+}
+
+#[test]
+fn a_long_list_says_what_its_page_leaves_out() {
+    let list: String = (0..2_100).map(|n| format!("{n:04}\n")).collect();
+    let page = audit(&list).summary(None).html("list");
+    assert!(page.contains("the first 500 of 2,100 findings") && page.contains("-o entries.csv"));
+}
+
+#[test]
+fn nothing_needs_changing_only_when_that_is_true() {
+    let says_so = |rows: &str| {
+        let audit = audit(&format!("name,username,password\nMail,ada,{STRONG}\n{rows}"));
+        audit.summary(None).html("vault").contains("Nothing needs changing")
+    };
+    assert!(says_so(&format!("Bank,ada,{OTHER}\n")));
+    for password in ["", "owl", STRONG, &format!("{STRONG}1")] {
+        assert!(!says_so(&format!("Bank,ada,{password}\n")), "{password}");
     }
 }

@@ -1,4 +1,4 @@
-use mope_audit::Audit;
+use mope_audit::{Audit, Disclosure, Earlier};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -7,7 +7,7 @@ use crate::{audit, audit_with, json, no_lists};
 
 /// The terminal text, the page, the JSON and the CSV.
 fn outputs(audit: &Audit) -> [String; 4] {
-    let (summary, mut csv) = (audit.summary(20), Vec::new());
+    let (summary, mut csv) = (audit.summary(None), Vec::new());
     audit.write_csv(&mut csv).unwrap();
     let csv = String::from_utf8(csv).unwrap();
     [summary.to_string(), summary.html("<b>.csv"), json(audit).to_string(), csv]
@@ -22,14 +22,14 @@ fn names_are_shown_without_the_passwords_in_them() {
         Root/Recycle Bin,Wi-Fi,,,Wombat77\n";
     let audit = audit(vault);
     assert_eq!(
-        Vec::from_iter(audit.findings().map(|it| [it.title, it.user, it.site])),
+        Vec::from_iter(audit.entries().map(|it| [it.title, it.user, it.site])),
         [
             ["Netflix", "ada", "netflix.example"],
             ["Wi-Fi (was [hidden])", "[hidden]", "nas.example"],
             ["Server=db;Password=[hidden];Port=1", "[hidden]2", ""],
         ]
     );
-    for output in outputs(&audit_with(vault, &no_lists(), true)) {
+    for output in outputs(&audit_with(vault, &no_lists(), Disclosure::Passwords)) {
         assert!(output.contains("quokka") && output.contains("Wombat77"));
     }
 }
@@ -51,8 +51,8 @@ fn secret(rng: &mut Pcg64) -> ([String; 3], String) {
 
 #[test]
 fn no_output_holds_a_password_that_was_planted_in_any_field() {
-    const HEADER: [&str; 8] =
-        ["password", "group", "title", "username", "email", "url", "last name", "notes"];
+    const HEADER: [&str; 9] =
+        ["password", "group", "title", "username", "email", "url", "last name", "notes", "team"];
     const AROUND_A_PASSWORD: [&str; 6] = [
         "{}",
         "Wi-Fi ({})",
@@ -91,8 +91,12 @@ fn no_output_holds_a_password_that_was_planted_in_any_field() {
             }
             writer.write_record(row).unwrap();
         }
-        let audit = audit(&String::from_utf8(writer.into_inner().unwrap()).unwrap());
-        assert_eq!(audit.findings().count(), 10);
+        let vault = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        // The earlier report shows everything, and has entries that have gone since.
+        let earlier = json(&audit_with(&vault, &no_lists(), Disclosure::Passwords)).to_string();
+        let earlier = earlier.replace(r#""title":""#, r#""title":"Old "#);
+        let audit = audit(&vault).since(&Earlier::parse(earlier.as_bytes()).unwrap());
+        assert_eq!(audit.entries().count(), 10);
         for output in outputs(&audit) {
             let leak = secrets.iter().find(|(runs, _)| runs.iter().any(|run| output.contains(run)));
             assert_eq!(leak, None, "seed {seed}");
@@ -108,7 +112,7 @@ fn names_stay_text() {
         a;=2+2,-3,zzz\n";
     let [terminal, page, _, csv] = outputs(&audit(vault));
     assert!(terminal.contains(r"\u{1b}[2J\u{202e}") && !terminal.contains(['\x1b', '\u{202e}']));
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<b>"));
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<b>.csv"));
     assert!(csv.contains(r#"3,"'=1+1","'@SUM(A1)","#), "{csv}");
     assert!(csv.contains(r#"4,"a;=2+2","'-3","#), "{csv}");
     assert_eq!(csv.lines().count(), 4);
@@ -122,5 +126,20 @@ fn a_password_far_down_a_file_is_hidden_in_a_name_at_its_top() {
     for line in [2, 303] {
         let mut urgent = summary["change_first"].as_array().unwrap().iter();
         assert_eq!(urgent.find(|it| it["line"] == line).unwrap()["title"], "Was [hidden]");
+    }
+}
+
+#[test]
+fn a_summary_has_no_name_in_any_output() {
+    let row = |n: usize| {
+        let team = if n < 6 { "Sales" } else { "Vrzlak's office" };
+        format!("Vrzlak {n},vrzlak{n},https://vrzlak.example,owl{},{team}\n", n / 2)
+    };
+    let staff = format!("name,username,url,password,team\n{}", String::from_iter((0..8).map(row)));
+    let earlier = json(&audit(&staff)).to_string().replace("Vrzlak 0", "Vrzlak gone");
+    let earlier = Earlier::parse(earlier.as_bytes()).unwrap();
+    let audit = audit_with(&staff, &no_lists(), Disclosure::Figures).since(&earlier);
+    for output in outputs(&audit) {
+        assert!(output.contains("Sales") && !output.to_lowercase().contains("vrzlak"), "{output}");
     }
 }

@@ -1,13 +1,16 @@
 //! `mope audit`: what to change first in a vault or a list, and which policy would help.
 
-use std::io::{self, Write};
+use std::fs;
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use mope_audit::{Audit, Auditor, Summary};
+use clap::ValueEnum;
+use mope_audit::{Audit, Auditor, Disclosure, Earlier, Priority, Summary};
 use mope_lab::store::PrivateFile;
 use mope_lists::{Options, Purpose};
+use mope_report::text::counted;
 
 use crate::input::{ListArgs, name};
 use crate::meter::MeterArgs;
@@ -17,7 +20,8 @@ use crate::stream::Stream;
 
 /// Audit a password-manager export or a list: strength, reuse, policies, and what to change first
 ///
-/// No output holds a password unless --reveal is given.
+/// No output holds a password unless --reveal is given. It exits 0 whatever it finds, unless
+/// --fail-on is given.
 #[derive(clap::Args)]
 pub struct Args {
     /// A CSV or Bitwarden JSON export, a KeePass database, a workbook or a list, or - to read one from standard input
@@ -31,12 +35,24 @@ pub struct Args {
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
-    /// How many entries to list as the first to change
-    #[arg(long, value_name = "N", default_value_t = 20)]
-    top: usize,
+    /// How many findings to list [default: 20; on a page all, or 500 for a long list]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
     /// Show the passwords in every output
     #[arg(long)]
     reveal: bool,
+    /// Leave every title, user name and site out of every output
+    #[arg(long, conflicts_with = "reveal")]
+    summary_only: bool,
+    /// Break the figures down by this column, such as a department or a role
+    #[arg(long, value_name = "COLUMN")]
+    group_by: Option<String>,
+    /// Show what was fixed, what is newly weak and what is still weak since this JSON report
+    #[arg(long, value_name = "EARLIER.json")]
+    since: Option<PathBuf>,
+    /// Exit 1 if any entry has this priority or a higher one
+    #[arg(long, value_name = "PRIORITY")]
+    fail_on: Option<Threshold>,
     #[command(flatten)]
     meter: MeterArgs,
     #[command(flatten)]
@@ -45,29 +61,79 @@ pub struct Args {
     list: ListArgs,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Threshold {
+    High,
+    Medium,
+    Low,
+}
+
+impl Threshold {
+    /// Whether the audit reaches it, which standard error is told.
+    fn is_reached(self, audit: &Audit) -> bool {
+        let (priority, words) = match self {
+            Self::High => (Priority::High, "high priority"),
+            Self::Medium => (Priority::Medium, "medium priority or higher"),
+            Self::Low => (Priority::Low, "low priority or higher"),
+        };
+        let accounts = audit.accounts_at_least(priority);
+        if accounts > 0 {
+            eprintln!("mope: {} {words}", counted(accounts, "account has", "accounts have"));
+        }
+        accounts > 0
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
+    let screen = args.screen.open(args.meter.meter()?)?;
     let check = |path: &PathBuf| {
-        let inputs = args.screen.files().chain(args.meter.files()).chain([&args.file]);
+        let lists = screen.policy().into_iter().flat_map(|policy| policy.lists());
+        let inputs = args.screen.files().chain(lists).chain(args.meter.files());
+        // The earlier report is read whole first, so a scheduled job may replace it.
+        let inputs = inputs.chain([&args.file]);
         args.replace.check(path, &[Kind::Page, Kind::AuditCsv, Kind::AuditJson], inputs)
     };
     let kinds = args.output.iter().map(check).collect::<Result<Vec<_>>>()?;
-    let screen = args.screen.open(args.meter.meter()?)?;
-    let mut stream =
-        Stream::file(&args.file, Options { purpose: Purpose::Audit, ..args.list.options() })?;
+    let earlier = args.since.as_ref().map(|path| read_earlier(path).with_context(|| name(path)));
+    let earlier = earlier.transpose()?;
+    let group_by = args.group_by.clone();
+    let options = Options { purpose: Purpose::Audit, group_by, ..args.list.options() };
+    let mut stream = Stream::file(&args.file, options)?;
     stream.show_progress();
     let source = stream.path().to_owned();
-    let mut auditor = Auditor::new(&screen).reveal(args.reveal);
+    let disclosure = match (args.summary_only, args.reveal) {
+        (true, _) => Disclosure::Figures,
+        (_, true) => Disclosure::Passwords,
+        _ => Disclosure::Names,
+    };
+    let [blocklist, breached] = args.screen.lists(&screen);
+    let mut auditor = Auditor::new(&screen)
+        .disclosure(disclosure)
+        .grouped(args.group_by.is_some())
+        .lists(blocklist, breached);
     let skipped =
         stream.for_each(|batches| Ok(batches.iter().try_for_each(|it| auditor.add(it))?))?;
-    let audit = auditor.finish(&skipped).with_context(|| name(&source))?;
+    let mut audit = auditor.finish(&skipped).with_context(|| name(&source))?;
+    if let Some(earlier) = earlier {
+        audit = audit.since(&earlier);
+    }
     let summary = audit.summary(args.top);
 
     for (path, kind) in args.output.iter().zip(kinds) {
         write_report(path, kind, &source, &audit, &summary).with_context(|| name(path))?;
     }
-    let text = if args.json { json(&summary)? } else { summary.to_string() };
-    io::stdout().write_all(text.as_bytes())?;
-    Ok(ExitCode::SUCCESS)
+    let printed = if args.json {
+        write_json(io::stdout(), &summary)
+    } else {
+        io::stdout().write_all(summary.to_string().as_bytes())
+    };
+    // A reader that stops early, such as `head`, must not turn a failed audit into a success.
+    printed.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+    Ok(ExitCode::from(u8::from(args.fail_on.is_some_and(|it| it.is_reached(&audit)))))
+}
+
+fn read_earlier(path: &Path) -> Result<Earlier> {
+    Ok(Earlier::parse(&fs::read(path)?)?)
 }
 
 fn write_report(
@@ -80,7 +146,7 @@ fn write_report(
     let mut file = PrivateFile::create(path)?;
     match kind {
         Kind::AuditCsv => audit.write_csv(&mut file)?,
-        Kind::AuditJson => file.write_all(json(summary)?.as_bytes())?,
+        Kind::AuditJson => write_json(&mut file, summary)?,
         _ => {
             let file_name = source.file_name().unwrap_or_default().to_string_lossy();
             file.write_all(summary.html(&file_name).as_bytes())?;
@@ -89,6 +155,9 @@ fn write_report(
     Ok(file.commit()?)
 }
 
-fn json(summary: &Summary) -> Result<String> {
-    Ok(serde_json::to_string(summary)? + "\n")
+fn write_json(out: impl Write, summary: &Summary) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    serde_json::to_writer(&mut out, summary)?;
+    writeln!(out)?;
+    out.flush()
 }

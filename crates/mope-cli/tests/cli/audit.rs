@@ -56,3 +56,25 @@ fn a_database_takes_its_password_from_standard_input() {
     assert_eq!(run.json_lines()[0]["entries"], 3);
     assert!(mope(&["audit", database], "open barley").error().contains("password is wrong"));
 }
+
+#[test]
+fn fail_on_exits_1_and_still_writes_the_report() {
+    let folder = Folder::new();
+    let reused = "name,password\nMail,qx7#Vw2$kzR9mJt4\nBank,qx7#Vw2$kzR9mJt4\n";
+    for (priority, code) in [("high", 0), ("medium", 1), ("low", 1)] {
+        let report = folder.path(&format!("{priority}.json"));
+        assert_eq!(mope(&["audit", "-", "--fail-on", priority, "-o", &report], reused).code, code);
+        assert!(fs::exists(report).unwrap());
+    }
+}
+
+#[test]
+fn a_scheduled_audit_compares_with_the_report_that_it_replaces() {
+    let folder = Folder::new();
+    let report = folder.path("last.json");
+    mope(&["audit", "-", "-o", &report], VAULT).ok();
+    let mended = VAULT.replace("ada,tulip42", "ada,Hd8!uy3^Bnc6*Wgf5e");
+    let run = mope(&["audit", "-", "--json", "--since", &report, "-o", &report], mended);
+    assert_eq!(run.json_lines()[0]["since"]["fixed"]["first_entries"][0]["title"], "Mail");
+    assert_eq!(fs::read_to_string(report).unwrap(), run.ok());
+}
