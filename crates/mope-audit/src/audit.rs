@@ -180,7 +180,9 @@ impl Audit {
         let rating = self.records[entry].rating;
         match rating.score() {
             _ if rating.is_weak() || self.sharing(entry) >= WIDELY_SHARED => Some(Priority::High),
-            score if score < 3 || self.reuse.exact.shared_by(entry).is_some() => Some(Priority::Medium),
+            score if score < 3 || self.reuse.exact.shared_by(entry).is_some() => {
+                Some(Priority::Medium)
+            }
             score if score < 4 || self.reuse.near.of(entry).is_some() => Some(Priority::Low),
             _ => rating.verdicts.refused_by_file().then_some(Priority::Low),
         }

@@ -73,7 +73,19 @@ impl<'a> Auditor<'a> {
         let rater = Rater { screen, hasher: RandomState::new() };
         let (tally, records, texts, exact, near, accounts, deleted) = Default::default();
         let (labels, lists, disclosure) = Default::default();
-        Self { rater, tally, records, texts, exact, near, accounts, deleted, labels, lists, disclosure }
+        Self {
+            rater,
+            tally,
+            records,
+            texts,
+            exact,
+            near,
+            accounts,
+            deleted,
+            labels,
+            lists,
+            disclosure,
+        }
     }
 
     /// Sets how much the outputs show.
@@ -128,7 +140,19 @@ impl<'a> Auditor<'a> {
 
     /// Finds the reuse, and gives the result. `skipped` is the reader's.
     pub fn finish(self, skipped: &Skipped) -> Result<Audit, Error> {
-        let Self { rater, tally, records, texts, exact, near, deleted, labels, lists, disclosure, accounts } = self;
+        let Self {
+            rater,
+            tally,
+            records,
+            texts,
+            exact,
+            near,
+            deleted,
+            labels,
+            lists,
+            disclosure,
+            accounts,
+        } = self;
         drop(accounts);
         if records.is_empty() {
             return Err(Error::Empty);

@@ -111,7 +111,8 @@ impl Audit {
             }
         }
         let figures = grouping.groups.iter().zip(sums).map(|((name, first_line), sums)| {
-            let [all, high, weak, reused, breached, refused] = sums.map(|it| Portion::of(it, sums[0]));
+            let [all, high, weak, reused, breached, refused] =
+                sums.map(|it| Portion::of(it, sums[0]));
             GroupFigures {
                 name,
                 first_line: *first_line,

@@ -82,7 +82,12 @@ impl Audit {
     }
 
     /// Adds an entry to the members that a report lists of a group, if there is room for it.
-    pub(crate) fn list_member<'a>(&'a self, entry: usize, members: &mut Vec<Entry<'a>>, room: usize) {
+    pub(crate) fn list_member<'a>(
+        &'a self,
+        entry: usize,
+        members: &mut Vec<Entry<'a>>,
+        room: usize,
+    ) {
         let room = if self.records[entry].is_named { room } else { room.min(NAMELESS_MEMBERS) };
         if members.len() < room && self.disclosure != Disclosure::Figures {
             members.push(self.entry(entry));

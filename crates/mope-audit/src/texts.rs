@@ -40,7 +40,8 @@ impl RawTexts {
     /// nor these others, nor any credential. `has_groups` says that there are other names to mask.
     pub fn finish(self, disclosure: Disclosure, others: &[String], has_groups: bool) -> Texts {
         let masker = (disclosure != Disclosure::Passwords).then(|| {
-            let own = self.chunks.iter().flat_map(|chunk| read(chunk)).map(|[.., password]| password);
+            let own =
+                self.chunks.iter().flat_map(|chunk| read(chunk)).map(|[.., password]| password);
             let is_needed = has_groups || self.has_names && disclosure == Disclosure::Names;
             own.chain(others.iter().map(String::as_str)).take_while(|_| is_needed).collect()
         });

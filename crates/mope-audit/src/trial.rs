@@ -156,6 +156,7 @@ impl Audit {
             _ => path,
         });
         let banned_words = Vec::new();
-        PolicyFile { standard, min_length, min_score, banned_words, blocklist, breached }.to_string()
+        PolicyFile { standard, min_length, min_score, banned_words, blocklist, breached }
+            .to_string()
     }
 }

@@ -62,7 +62,9 @@ impl Summary<'_> {
         let subtitle = match self.disclosure {
             Disclosure::Figures => format!("{} · No name or password is shown", self.size()),
             Disclosure::Names => format!("{file_name} · {} · No password is shown", self.size()),
-            Disclosure::Passwords => format!("{file_name} · {} · This report shows passwords", self.size()),
+            Disclosure::Passwords => {
+                format!("{file_name} · {} · This report shows passwords", self.size())
+            }
         };
         page("Password audit", &subtitle, body)
     }
@@ -88,7 +90,11 @@ impl Summary<'_> {
         let shown = &groups[..groups.len().min(LONG_LIST)];
         let cut = first_of(shown.len(), groups.len() as u64, "groups");
         let cut = cut.map(|cut| format!(" {cut} A JSON report has them all.")).unwrap_or_default();
-        card("By group", &format!("Shares are of each group's accounts.{cut}"), &breakdown_table(shown))
+        card(
+            "By group",
+            &format!("Shares are of each group's accounts.{cut}"),
+            &breakdown_table(shown),
+        )
     }
 
     fn findings_card(&self) -> Markup {
@@ -101,7 +107,8 @@ impl Summary<'_> {
             "{extent} High priority is weak, or on ten accounts or more. Within a priority, the \
              password that opens the most accounts comes first. {TIMES}"
         );
-        let list = html! { ol.findings #findings { @for it in &findings.listed { (finding(it)) } } };
+        let list =
+            html! { ol.findings #findings { @for it in &findings.listed { (finding(it)) } } };
         html! { @if findings.total > 0 { (section("Change these first", &note, list)) } }
     }
 
@@ -126,10 +133,15 @@ impl Summary<'_> {
         let bars = (0..).zip(&self.spread).map(|(step, part): (u32, _)| {
             let from = power_in_words(step);
             let last = step as usize == LAST_POWER;
-            let end = if last { "or more".into() } else { format!("to {}", power_in_words(step + 1)) };
+            let end =
+                if last { "or more".into() } else { format!("to {}", power_in_words(step + 1)) };
             Bar {
                 value: part.share,
-                figure: if self.accounts < 1000 { count(part.accounts) } else { percent(part.share) },
+                figure: if self.accounts < 1000 {
+                    count(part.accounts)
+                } else {
+                    percent(part.share)
+                },
                 tick: match step {
                     0 | 3 | 6 | 9 | 12 | 15 | 18 => from.trim_start_matches("a ").into(),
                     _ => String::new(),
@@ -138,7 +150,10 @@ impl Summary<'_> {
                 tone: Tone::Neutral,
             }
         });
-        histogram(&bars.collect::<Vec<_>>(), "Accounts by the guesses needed. Each bar is ten times harder than the last.")
+        histogram(
+            &bars.collect::<Vec<_>>(),
+            "Accounts by the guesses needed. Each bar is ten times harder than the last.",
+        )
     }
 }
 

@@ -40,7 +40,8 @@ impl Summary<'_> {
     }
 
     pub(super) fn strength_table(&self) -> Table {
-        let columns = [("Strength", Left), ("Guesses", Left), ("Accounts", Right), ("Share", Right)];
+        let columns =
+            [("Strength", Left), ("Guesses", Left), ("Accounts", Right), ("Share", Right)];
         let mut table = Table::new(columns);
         let has_lists = self.breached.or(self.blocklisted).is_some();
         let levels = [
@@ -92,14 +93,16 @@ impl Summary<'_> {
         let mut table = Table::new(columns.into_iter().chain(breached));
         let file = trial.policy_file.as_ref().map(|file| &file.effect);
         for policy in file.into_iter().chain(&trial.candidates).chain(&trial.policies) {
-            let mark = if policy.text == trial.recommended.effect.text { " (recommended)" } else { "" };
+            let mark =
+                if policy.text == trial.recommended.effect.text { " (recommended)" } else { "" };
             let cells = [
                 format!("{}{mark}", policy.text).into(),
                 Cell::share(policy.refused.share, Tone::Neutral),
                 count(policy.shared_accepted.accounts).into(),
                 count(policy.unshared_refused.accounts).into(),
             ];
-            let accepted = policy.breached_accepted.map_or("checks the list".into(), |it| count(it.accounts));
+            let accepted =
+                policy.breached_accepted.map_or("checks the list".into(), |it| count(it.accounts));
             table.row(cells.into_iter().chain(breached.map(|_| accepted.into())));
         }
         table

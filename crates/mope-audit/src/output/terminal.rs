@@ -40,7 +40,11 @@ impl fmt::Display for Summary<'_> {
         if let Some(file) = &self.trial.policy_file {
             block(out, "Why your policy file refuses", &category_table("Reason", &file.reasons))?;
         }
-        write!(out, "\nRecommended policy\n{}", indented(&safe_lines(&self.trial.recommended.toml)))?;
+        write!(
+            out,
+            "\nRecommended policy\n{}",
+            indented(&safe_lines(&self.trial.recommended.toml))
+        )?;
         self.recommendation().iter().try_for_each(|text| paragraph(out, text))?;
         if let Some(changes) = self.since.as_ref().and_then(|since| since.changes.as_ref()) {
             self.write_changes(out, changes)?;
@@ -68,7 +72,8 @@ impl Summary<'_> {
                 members => {
                     let members = &members[..members.len().min(self.members_shown())];
                     let more = finding.entries - members.len() as u64;
-                    let more = (more > 0 && !members.is_empty()).then(|| format!("and {} more", count(more)));
+                    let more = (more > 0 && !members.is_empty())
+                        .then(|| format!("and {} more", count(more)));
                     let members = members.iter().map(named).chain(more).map(|it| format!("  {it}"));
                     [finding.heading()].into_iter().chain(members).collect()
                 }
@@ -93,9 +98,12 @@ impl Summary<'_> {
             (heading, list.entries, list.first_entries.iter().take(self.top).map(named).collect())
         });
         let missing = changes.missing.first_entries.iter().take(self.top);
-        let missing: Vec<_> = missing.map(|it| joined(label([&it.title, &it.user, &it.site], None))).collect();
+        let missing: Vec<_> =
+            missing.map(|it| joined(label([&it.title, &it.user, &it.site], None))).collect();
         let missing = ("No longer in the file", changes.missing.entries, missing);
-        for (heading, total, names) in lists.into_iter().chain([missing]).filter(|it| !it.2.is_empty()) {
+        for (heading, total, names) in
+            lists.into_iter().chain([missing]).filter(|it| !it.2.is_empty())
+        {
             let mut table = Table::new([(heading, Left)]);
             names.iter().for_each(|name| table.row([format!("  {name}")]));
             write!(out, "\n{table}")?;
@@ -108,7 +116,11 @@ impl Summary<'_> {
 }
 
 fn joined((name, details): (String, String)) -> String {
-    if details.is_empty() { name } else { format!("{} · {details}", shorten(&name, ENTRY_WIDTH / 2)) }
+    if details.is_empty() {
+        name
+    } else {
+        format!("{} · {details}", shorten(&name, ENTRY_WIDTH / 2))
+    }
 }
 
 fn named(entry: &Entry) -> String {
@@ -125,7 +137,11 @@ fn indented(text: &str) -> String {
 }
 
 fn block(out: &mut fmt::Formatter<'_>, heading: &str, table: &Table) -> fmt::Result {
-    if table.is_empty() { Ok(()) } else { write!(out, "\n{heading}\n{}", indented(&table.to_string())) }
+    if table.is_empty() {
+        Ok(())
+    } else {
+        write!(out, "\n{heading}\n{}", indented(&table.to_string()))
+    }
 }
 
 fn paragraph(out: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {

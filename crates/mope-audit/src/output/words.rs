@@ -61,7 +61,8 @@ impl Summary<'_> {
             accounts(self.accounts),
             part(reused),
         );
-        let lists = [self.breached.map(|_| "in a breach"), self.blocklisted.map(|_| "on the blocklist")];
+        let lists =
+            [self.breached.map(|_| "in a breach"), self.blocklisted.map(|_| "on the blocklist")];
         let lists: String = lists.into_iter().flatten().map(|it| format!(", or {it}")).collect();
         state += &format!(" Weak means blank, or found in under a million guesses{lists}.");
 
@@ -69,9 +70,16 @@ impl Summary<'_> {
         paragraphs.extend(self.since.as_ref().map(|since| self.progress_text(since)));
         paragraphs.extend(self.trial.policy_file.as_ref().map(|file| {
             let weak = (!file.uses_score).then(|| {
-                format!(" It would accept {} with a weak one.", accounts(file.effect.weak_accepted.accounts))
+                format!(
+                    " It would accept {} with a weak one.",
+                    accounts(file.effect.weak_accepted.accounts)
+                )
             });
-            format!("Your policy file {}{}", self.effect_text(&file.effect), weak.unwrap_or_default())
+            format!(
+                "Your policy file {}{}",
+                self.effect_text(&file.effect),
+                weak.unwrap_or_default()
+            )
         }));
         paragraphs
     }
@@ -82,13 +90,17 @@ impl Summary<'_> {
             return if self.all_read {
                 format!("Nothing needs changing.{breaches}")
             } else {
-                format!("No entry that was read has a fault, but the audit {}.{breaches}", self.skipped_text)
+                format!(
+                    "No entry that was read has a fault, but the audit {}.{breaches}",
+                    self.skipped_text
+                )
             };
         }
         let [high, medium, low] = self.priorities.all().map(|it| it.accounts);
         let steps = [(high, "now"), (medium, "soon"), (low, "when convenient")];
         let steps = steps.into_iter().filter(|&(number, _)| number > 0);
-        let steps: Vec<_> = steps.map(|(number, when)| format!("{} {when}", accounts(number))).collect();
+        let steps: Vec<_> =
+            steps.map(|(number, when)| format!("{} {when}", accounts(number))).collect();
         let start = match self.findings.listed.iter().find(|it| !it.worst.blank) {
             Some(first) if first.accounts > 1 => {
                 format!(" Start with the one password that opens {}.", accounts(first.accounts))
@@ -122,7 +134,8 @@ impl Summary<'_> {
             (changes.unknown.accounts, "that cannot be compared"),
         ];
         let kinds = kinds.into_iter().chain(others.into_iter().filter(|it| it.0 > 0));
-        let kinds: Vec<_> = kinds.map(|(number, kind)| format!("{} {kind}", count(number))).collect();
+        let kinds: Vec<_> =
+            kinds.map(|(number, kind)| format!("{} {kind}", count(number))).collect();
         text += &format!(" That is {}.", list(&kinds));
         if !earlier.complete {
             text += " The earlier report names only some of its weak entries.";
@@ -139,7 +152,8 @@ impl Summary<'_> {
     }
 
     fn effect_text(&self, effect: &PolicyEffect) -> String {
-        let refused = format!("would refuse the passwords of {} of the accounts", part(effect.refused));
+        let refused =
+            format!("would refuse the passwords of {} of the accounts", part(effect.refused));
         match self.reuse.portion.accounts {
             0 => refused + ".",
             shared => format!(
@@ -172,7 +186,8 @@ impl Summary<'_> {
         }
         let passing = recommended.effect.shared_accepted.accounts;
         if passing > 0 {
-            let advice = "a shared password that only a blocklist would stop, so put any default on yours";
+            let advice =
+                "a shared password that only a blocklist would stop, so put any default on yours";
             why += &format!(" {} {} {advice}.", accounts(passing), has(passing));
         }
         paragraphs.push(why);
@@ -194,7 +209,8 @@ pub fn label(names: [&str; 3], line: Option<u64>) -> (String, String) {
     let site = if site.eq_ignore_ascii_case(title) { "" } else { site };
     let names = if title.is_empty() { [site, user, ""] } else { [title, user, site] };
     let names = names.into_iter().filter(|name| !name.is_empty());
-    let mut parts = names.map(|it| shorten(it, NAME_WIDTH)).chain(line.map(|it| format!("line {it}")));
+    let mut parts =
+        names.map(|it| shorten(it, NAME_WIDTH)).chain(line.map(|it| format!("line {it}")));
     (parts.next().unwrap_or_default(), parts.collect::<Vec<_>>().join(" · "))
 }
 
@@ -238,7 +254,9 @@ impl Finding<'_> {
         let worst = &self.worst;
         let weak = match self.weak_accounts {
             0 => None,
-            some if some < self.accounts && !worst.blank => Some(format!("Weak for {} of them.", count(some))),
+            some if some < self.accounts && !worst.blank => {
+                Some(format!("Weak for {} of them.", count(some)))
+            }
             _ => Some("Weak.".to_owned()),
         };
         let refusals: Vec<_> = self.refusals.iter().map(|&reason| REASONS[reason].1).collect();
@@ -262,7 +280,8 @@ impl Finding<'_> {
     /// The guesses and the time, unless nobody would need to guess.
     pub(super) fn effort(&self) -> Option<String> {
         let worst = &self.worst;
-        (!worst.blank && worst.breached != Some(true)).then(|| format!("{}: {}", worst.guesses(), worst.time()))
+        (!worst.blank && worst.breached != Some(true))
+            .then(|| format!("{}: {}", worst.guesses(), worst.time()))
     }
 }
 

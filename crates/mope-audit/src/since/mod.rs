@@ -155,10 +155,10 @@ impl Audit {
             }
         }
 
-        let is_gone = |&(entry, &number): &(&&Recorded, &usize)| {
-            entry.is_weak() && cases[number].found == 0
-        };
-        let mut gone: Vec<_> = earlier.iter().zip(&numbers).filter(is_gone).map(|it| Some(*it.0)).collect();
+        let is_gone =
+            |&(entry, &number): &(&&Recorded, &usize)| entry.is_weak() && cases[number].found == 0;
+        let mut gone: Vec<_> =
+            earlier.iter().zip(&numbers).filter(is_gone).map(|it| Some(*it.0)).collect();
         // A user at a host is the same account under a new title. That shows it to be still weak,
         // but not to be fixed: the title may have been all that set two accounts apart.
         let login = |[_, user, host]: [&str; 3]| {

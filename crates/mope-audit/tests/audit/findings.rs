@@ -107,7 +107,9 @@ fn a_password_made_of_any_detail_is_weak() {
 
 #[test]
 fn a_default_on_many_accounts_outranks_small_blocklist_hits() {
-    let words = Vec::from_iter((0..300).map(|n| format!("zorb{}lax", "qxv".repeat(n % 3 + 1)) + &"k".repeat(n / 3)));
+    let words = Vec::from_iter(
+        (0..300).map(|n| format!("zorb{}lax", "qxv".repeat(n % 3 + 1)) + &"k".repeat(n / 3)),
+    );
     let hits: String = words.iter().map(|word| format!("2\t{word}\n")).collect();
     let screen = no_lists().with_blocklist(Blocklist::new(&words));
     let summary = json(&audit_with(&format!("{hits}90\t{STRONG}\n"), &screen, Disclosure::Names));

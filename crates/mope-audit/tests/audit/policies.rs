@@ -21,7 +21,8 @@ fn an_audit_refuses_what_the_policy_itself_would() {
         "standard = 'nist'\nbanned_words = ['Zorblax']",
     ] {
         let screen = under(toml);
-        let refuses = |it: &str| Some(!screen.estimate(it, &Default::default()).unwrap().accepted());
+        let refuses =
+            |it: &str| Some(!screen.estimate(it, &Default::default()).unwrap().accepted());
         let audit = audit_with(&(passwords.join("\n") + "\n"), &screen, Disclosure::Names);
         let refused = Vec::from_iter(audit.entries().map(|entry| entry.refused));
         assert_eq!(refused, passwords.map(refuses), "{toml}");
@@ -32,7 +33,10 @@ fn an_audit_refuses_what_the_policy_itself_would() {
 fn the_recommended_policy_refuses_what_the_report_says() {
     let list = format!("7\towl\n5\tx7#Kq2$vW9z\n3\t{STRONG}\n1\t{OTHER}\n");
     let recommended = &json(&audit(&list))["recommended"];
-    assert_eq!([&recommended["refused"]["accounts"], &recommended["shared_accepted"]["accounts"]], [12, 3]);
+    assert_eq!(
+        [&recommended["refused"]["accounts"], &recommended["shared_accepted"]["accounts"]],
+        [12, 3]
+    );
     let screen = under(recommended["toml"].as_str().unwrap());
     let enforced = json(&audit_with(&list, &screen, Disclosure::Names));
     assert_eq!(enforced["policy_file"]["refused"], recommended["refused"]);

@@ -112,7 +112,9 @@ fn names_stay_text() {
         a;=2+2,-3,zzz\n";
     let [terminal, page, _, csv] = outputs(&audit(vault));
     assert!(terminal.contains(r"\u{1b}[2J\u{202e}") && !terminal.contains(['\x1b', '\u{202e}']));
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<b>.csv"));
+    assert!(
+        page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<b>.csv")
+    );
     assert!(csv.contains(r#"3,"'=1+1","'@SUM(A1)","#), "{csv}");
     assert!(csv.contains(r#"4,"a;=2+2","'-3","#), "{csv}");
     assert_eq!(csv.lines().count(), 4);

@@ -32,7 +32,9 @@ fn entries_are_followed_by_their_names_wherever_they_move() {
 #[test]
 fn every_weak_entry_is_followed_however_many_a_report_lists() {
     let rows = |first: &str| -> String {
-        (0..2_100).map(|n| format!("Site {n},ada,{}\n", if n == 2_099 { first } else { "owl" })).collect()
+        (0..2_100)
+            .map(|n| format!("Site {n},ada,{}\n", if n == 2_099 { first } else { "owl" }))
+            .collect()
     };
     let changes = changes(&report(&rows("elk")), &rows(STRONG));
     assert!(changes[..2_099].iter().all(|&change| change == Some(Change::StillWeak)));
@@ -58,8 +60,7 @@ fn dropping_the_blocklist_is_no_fix() {
 #[test]
 fn a_report_that_names_only_some_weak_entries_claims_nothing_of_the_rest() {
     // The first release's reports have no `weak_entries`, and list only the first to change.
-    let mut earlier: serde_json::Value =
-        report("Mail,ada,123456\nBank,ada,elk\n").parse().unwrap();
+    let mut earlier: serde_json::Value = report("Mail,ada,123456\nBank,ada,elk\n").parse().unwrap();
     earlier.as_object_mut().unwrap().retain(|key, _| key != "weak_entries" && key != "date");
     earlier["change_first"].as_array_mut().unwrap().truncate(1);
     let now = format!("Mail,ada,{STRONG}\nBank,ada,elk\n");

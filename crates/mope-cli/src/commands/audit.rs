@@ -128,7 +128,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         io::stdout().write_all(summary.to_string().as_bytes())
     };
     // A reader that stops early, such as `head`, must not turn a failed audit into a success.
-    printed.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+    printed
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
     Ok(ExitCode::from(u8::from(args.fail_on.is_some_and(|it| it.is_reached(&audit)))))
 }
 
