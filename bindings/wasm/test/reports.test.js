@@ -138,7 +138,6 @@ test("an organisation's page opens with a dated summary and a policy", async (t)
 test("eval compares every pair, and inspect gives the silhouette one value", async (t) => {
   const pairs = (await open(t, "eval")).locator("h2", { hasText: "Unsafe errors" });
   assert.equal(await pairs.count(), 3);
-  const text = await (await open(t, "inspect")).innerText("body");
-  const values = [...text.matchAll(/silhouette\D{0,20}(\d\.\d+)/gi)].map((it) => it[1]);
-  assert.equal(new Set(values).size, 1, `${values}`);
+  const sections = (await open(t, "inspect")).locator("section", { hasText: /silhouette/i });
+  assert.equal((await sections.innerText()).match(/\d\.\d+/g).length, 1);
 });

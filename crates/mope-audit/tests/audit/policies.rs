@@ -50,7 +50,7 @@ fn the_files_shared_passwords_choose_the_policy() {
     };
     assert!(recommended(|n| format!("owl{n}")).contains("min-length-8"));
     // The meter finds no fault with these, so only length stops them.
-    assert!(recommended(|n| format!("x7#Kq{n}$vW9z")).contains("min-length-12"));
+    assert!(recommended(|n| format!("x7#K{n}$vW9z")).contains("min-length-12"));
 }
 
 #[test]

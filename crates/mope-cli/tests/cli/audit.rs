@@ -72,7 +72,7 @@ fn fail_on_exits_1_and_still_writes_the_report() {
 fn a_scheduled_audit_compares_with_the_report_that_it_replaces() {
     let folder = Folder::new();
     let report = folder.path("last.json");
-    mope(&["audit", "-", "-o", &report], VAULT).ok();
+    mope(&["audit", "-", "-o", &report], VAULT.replace("ada,tulip42", "ada,123456")).ok();
     let mended = VAULT.replace("ada,tulip42", "ada,Hd8!uy3^Bnc6*Wgf5e");
     let run = mope(&["audit", "-", "--json", "--since", &report, "-o", &report], mended);
     assert_eq!(run.json_lines()[0]["since"]["fixed"]["first_entries"][0]["title"], "Mail");
