@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::summary::Portion;
 use crate::texts::Texts;
@@ -32,7 +33,8 @@ pub struct Labels {
 
 impl Labels {
     pub fn push(&mut self, entry: &mope_lists::Entry) {
-        let place = *self.places.entry(entry.group.to_lowercase()).or_insert_with(|| {
+        let key = entry.group.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+        let place = *self.places.entry(key).or_insert_with(|| {
             let text = entry.group.to_owned();
             self.labels.push(Label { text, first_line: entry.line, accounts: 0, is_name: false });
             self.labels.len() as u32 - 1

@@ -56,7 +56,7 @@ fn the_files_shared_passwords_choose_the_policy() {
 #[test]
 fn figures_are_broken_down_by_a_column() {
     let staff = format!(
-        "username,password,team\nada,{STRONG},Legal\nben,owl,Sales\ncy,owl,sales\ndi,{OTHER},Sales\ned,elk,\n"
+        "username,password,team\nada,{STRONG},Legal\nben,owl,Sales\ncy,owl,ｓales.\ndi,{OTHER},Sales\ned,elk,\n"
     );
     let groups = &json(&audit(&staff))["groups"];
     assert_eq!(column(groups, "name"), json!(["Sales", "(none)", "Legal"]));
