@@ -37,7 +37,8 @@ def bits(inputs: Inputs, model: Path) -> float:
     """The loss on accounts that the model has not seen. The CPU scores every model."""
     options = ("--layout", "literal", "--json", "--model", model)
     scores = printed(MOPE, "score", inputs.validation(), *options).splitlines()
-    return -statistics.mean(json.loads(line)["log_probability"] for line in scores) / math.log(2)
+    nats = (float(json.loads(line)["log_probability"]) for line in scores)
+    return -statistics.mean(nats) / math.log(2)
 
 
 def rates(inputs: Inputs, _: argparse.Namespace) -> None:
@@ -61,8 +62,8 @@ def default(inputs: Inputs, args: argparse.Namespace) -> None:
         options = (inputs.training(), "--layout", "literal", "--bare", "-o", student)
         timing = timed(MOPE, "distill", model, *options, "--device", device)
         show(f"{device}, distill", timing, f", {bits(inputs, student):.3f} bits")
-        options = ("--model", model, "--count", 1_000_000, "--device", device)
-        show(f"{device}, generate 1,000,000", timed(MOPE, "generate", *options))
+        timing = timed(MOPE, "generate", "--model", model, "--count", 1_000_000, "--device", device)
+        show(f"{device}, generate 1,000,000", timing)
 
 
 def online(inputs: Inputs, args: argparse.Namespace) -> None:

@@ -5,7 +5,12 @@ use crate::unicode::{is_combining_mark, nfd};
 /// The character in lower case, without accents and in its ordinary width: `Ä` and `Ａ` give `a`.
 #[inline]
 pub fn plain(character: char) -> char {
-    if character.is_ascii() { character.to_ascii_lowercase() } else { plain_unicode(character) }
+    match character {
+        '\0'..='\x7f' => character.to_ascii_lowercase(),
+        // Normalising is slow, and these common letters have nothing to lose.
+        'а'..='и' | 'к'..='я' | '一'..='鿿' | '가'..='힣' => character,
+        _ => plain_unicode(character),
+    }
 }
 
 /// The ASCII character that a full-width, circled or mathematical one stands for. Unicode's table of
@@ -89,6 +94,11 @@ pub fn skeleton_letter(character: char) -> char {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_shortcuts_fold_as_the_general_rule_does() {
+        assert!(('\0'..='\u{ffff}').all(|it| plain(it) == plain_unicode(it)));
+    }
 
     #[test]
     fn disguises_share_a_skeleton() {

@@ -13,6 +13,8 @@ use crate::Pack;
 
 const SHORTEST: usize = 4;
 const LONGEST: usize = 40;
+/// Stretches end within this many first characters, which bounds the work on a long text.
+const LATEST_END: usize = 128;
 /// The most runs of letters, digits or symbols that a stretch is made of.
 const RUNS: usize = 3;
 /// The longest ending that is taken off a password, and the shortest stem that it may leave.
@@ -33,7 +35,8 @@ pub fn find(packs: &[Pack], glyphs: &[Glyph], plain: &[char], matches: &mut Vec<
     let class = |at: usize| (glyphs[at].alphabetic, plain[at].is_ascii_digit());
     let mut starts = [0; RUNS];
     let mut runs = 0;
-    for end in (1..=plain.len()).filter(|&end| end == plain.len() || class(end) != class(end - 1)) {
+    let ends = 1..=plain.len().min(LATEST_END);
+    for end in ends.filter(|&end| end == plain.len() || class(end) != class(end - 1)) {
         runs += 1;
         let recent = starts[..runs.min(RUNS)].iter().copied();
         for start in recent.chain((runs > RUNS && end + LONGEST_ENDING >= plain.len()).then_some(0))
