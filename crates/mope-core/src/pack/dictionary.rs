@@ -117,17 +117,19 @@ pub(super) fn spell(previous: char, character: char) -> impl Iterator<Item = u8>
 
 impl Dictionary {
     pub(super) fn from_trie(trie: Trie) -> Self {
-        let shortcut = |node: usize| {
-            let range = trie.children.range(node);
-            let bytes = trie.letters.get(range.clone()).unwrap_or_default();
-            let before = bytes.iter().take_while(|&&byte| byte < b'a').count();
-            let letters = bytes.iter().filter(|byte| byte.is_ascii_lowercase());
-            Shortcut {
-                letters: letters.fold(0, |set, letter| set | 1 << (letter - b'a')),
-                first: (range.start as u32).wrapping_add(before as u32 + 1),
+        // This runs at start-up, so it reads the letters in one pass, with no branch on them.
+        let mut start = 0;
+        let shortcut = |&children: &u8| {
+            let end = start + usize::from(children);
+            let mut shortcut = Shortcut { letters: 0, first: start as u32 + 1 };
+            for &byte in trie.letters.get(start..end).unwrap_or_default() {
+                shortcut.letters |= 1_u32.unbounded_shl(byte.wrapping_sub(b'a').into());
+                shortcut.first += u32::from(byte < b'a');
             }
+            start = end;
+            shortcut
         };
-        let shortcuts = (0..trie.children.sizes().len().min(SHORTCUTS)).map(shortcut).collect();
+        let shortcuts = trie.children.sizes().iter().take(SHORTCUTS).map(shortcut).collect();
         Self { trie, shortcuts }
     }
 
