@@ -70,5 +70,5 @@ fn cuda() -> Result<&'static dyn Device> {
 
 #[cfg(not(feature = "cuda"))]
 fn cuda() -> Result<&'static dyn Device> {
-    anyhow::bail!("this build has no CUDA support; install it with its default features")
+    anyhow::bail!("this build has no CUDA support; install it with --features cuda")
 }

@@ -32,8 +32,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         true => args.compute.start()?,
         false => args.compute.start_on_cpu()?,
     };
-    let open = |path: &PathBuf| model::open(path, device);
-    let loaded = args.model.as_ref().map(open).transpose()?.unwrap_or_else(Loaded::builtin_meter);
+    let loaded = match &args.model {
+        Some(path) => model::open(path, device)?,
+        // No other built-in pack has a network.
+        None => Loaded::of_meter(&mope::Meter::named("core")?),
+    };
     let (guesser, curve) = loaded.guesser()?;
     let longest = guesser.max_length();
     ensure!(

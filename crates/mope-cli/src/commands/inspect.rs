@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let (loaded, name) = match &args.model {
         Some(path) => (model::open(path, &mope_nn::Cpu)?, file_name(path)),
-        None => (Loaded::builtin_meter(), "The built-in meter".to_owned()),
+        None => (Loaded::of_meter(mope::Meter::builtin()), "The built-in meter".to_owned()),
     };
     if let Some(path) = &args.output {
         args.replace.check(path, &[Kind::Page], &args.model)?;

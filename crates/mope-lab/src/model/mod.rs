@@ -125,11 +125,11 @@ impl Loaded {
         Ok(Self { header: Header::read(file)?, model, path: PathBuf::new() })
     }
 
-    /// The built-in meter.
-    pub fn builtin_meter() -> Self {
-        let loaded = Self::from_bytes(&Meter::builtin().to_bytes(), &mope_nn::Cpu);
-        let mut loaded = loaded.expect("the built-in meter opens");
-        loaded.header.id = Meter::builtin().id().to_string();
+    /// A meter, as if it had been saved and opened. That copies its packs.
+    pub fn of_meter(meter: &Meter) -> Self {
+        let loaded = Self::from_bytes(&meter.to_bytes(), &mope_nn::Cpu);
+        let mut loaded = loaded.expect("a saved meter opens");
+        loaded.header.id = meter.id().to_string();
         loaded
     }
 
