@@ -8,13 +8,11 @@ use std::ops::Range;
 use mope_core::fold::leet_letters;
 use mope_core::text::{Few, Glyph};
 
-use super::Match;
+use super::{Match, SEARCHED_LENGTH};
 use crate::Pack;
 
 const SHORTEST: usize = 4;
 const LONGEST: usize = 40;
-/// Stretches end within this many first characters, which bounds the work on a long text.
-const LATEST_END: usize = 128;
 /// The most runs of letters, digits or symbols that a stretch is made of.
 const RUNS: usize = 3;
 /// The longest ending that is taken off a password, and the shortest stem that it may leave.
@@ -35,7 +33,7 @@ pub fn find(packs: &[Pack], glyphs: &[Glyph], plain: &[char], matches: &mut Vec<
     let class = |at: usize| (glyphs[at].alphabetic, plain[at].is_ascii_digit());
     let mut starts = [0; RUNS];
     let mut runs = 0;
-    let ends = 1..=plain.len().min(LATEST_END);
+    let ends = 1..=plain.len().min(SEARCHED_LENGTH);
     for end in ends.filter(|&end| end == plain.len() || class(end) != class(end - 1)) {
         runs += 1;
         let recent = starts[..runs.min(RUNS)].iter().copied();

@@ -30,6 +30,9 @@ const MOST_LEET_BITS: usize = 2;
 /// Stopping before the end of a word or a phrase. It is low so that a rating holds steady while one
 /// types, and deleting a character gains nothing.
 const CUT_SHORT: f32 = 0.5;
+/// The slow searches read only this many first characters, which bounds the work on a long text:
+/// those for common passwords, account details, sentences, and the words of packs without a network.
+const SEARCHED_LENGTH: usize = 128;
 
 /// A stretch of a text, read as a pattern.
 #[derive(Clone, Copy)]

@@ -3,15 +3,13 @@
 use mope_core::pack::{Node, WordModel};
 
 use super::word_search::Hit;
-use super::{Match, Transition};
+use super::{Match, SEARCHED_LENGTH, Transition};
 use crate::{Pack, Pattern};
 
 /// The readings that are kept of the text up to each place.
 const BEAM: usize = 3;
 /// Shorter stretches are cheap enough word by word.
 const SHORTEST: usize = 7;
-/// Sentences are sought in this many first characters.
-const LONGEST: usize = 128;
 /// What a character in leet costs a word, which keeps digits from being read as words.
 const LEET_CHARACTER: f32 = 2.0;
 
@@ -41,7 +39,7 @@ pub fn find(pack: &Pack, plain: &[char], hits: &[Hit], matches: &mut Vec<Match>)
     let Some(model) = pack.contents.word_model.as_ref().filter(|_| plain.len() >= SHORTEST) else {
         return;
     };
-    let (plain, prices) = (&plain[..plain.len().min(LONGEST)], &pack.contents.calibration);
+    let (plain, prices) = (&plain[..plain.len().min(SEARCHED_LENGTH)], &pack.contents.calibration);
     let (mut beams, mut reached) = (Vec::new(), 0);
     for start in 0..=plain.len() - SHORTEST {
         let starts_a_run = start == 0

@@ -5,7 +5,7 @@ use mope_core::text::Glyph;
 
 use super::stretches::stretches;
 use super::word_search::{Hit, search};
-use super::{Match, Transition, is_boundary, sentences};
+use super::{Match, SEARCHED_LENGTH, Transition, is_boundary, sentences};
 use crate::{Pack, Pattern, WordList};
 
 /// The least that a word of each length costs, and the last figure any longer one. Short words turn
@@ -22,8 +22,6 @@ const TRAILING_LEET: f32 = 2.0;
 /// in an attacker's own dictionary, and in the far larger ones of other packs.
 const COMPLETION: (usize, usize) = (3, 8);
 const NEAR_COMPLETION: (usize, usize) = (5, 2);
-/// Packs without a network are searched in this many first characters, which bounds the work.
-const LONGEST_SEARCHED: usize = 128;
 /// The shortest word that is more than chance in some language.
 const SHORTEST_TELLING: usize = 4;
 /// Going on with an ordered list after its first word. The longer it has gone on, the less.
@@ -49,7 +47,7 @@ pub fn find(pack: &Pack, glyphs: &[Glyph], plain: &[char], matches: &mut Vec<Mat
     let thorough = pack.is_attacker();
     let reversible =
         |at: usize| thorough || !plain.get(at + 1).is_some_and(char::is_ascii_lowercase);
-    let searched = if thorough { plain } else { &plain[..plain.len().min(LONGEST_SEARCHED)] };
+    let searched = if thorough { plain } else { &plain[..plain.len().min(SEARCHED_LENGTH)] };
     let mut hits = Vec::with_capacity(4 * searched.len());
     search(dictionary, searched, reversible, |hit| hits.push(hit));
 

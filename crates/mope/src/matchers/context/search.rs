@@ -8,13 +8,12 @@ use super::{
     ContextIndex, Form, MISSPELT_LENGTHS, SHORTEST_PIECE, deletions, first_bit, with_case,
 };
 use crate::Pattern;
-use crate::matchers::{Match, Transition};
+use crate::matchers::{Match, SEARCHED_LENGTH, Transition};
 
 /// Keys of any length, and misspelt ones, may start within this many first characters. Up to
-/// [`LATEST_START`], keys as long as a word may. These bound the work on a long text.
+/// [`SEARCHED_LENGTH`], keys as long as a word may. These bound the work on a long text.
 const HEAD: usize = 16;
 const LONGEST_WORD: usize = 24;
-const LATEST_START: usize = 128;
 /// A detail that has leet itself is matched in plain letters from this length, for this much more.
 const SHORTEST_UNDISGUISED: usize = 5;
 const UNDISGUISED: f32 = 2.0;
@@ -24,7 +23,7 @@ impl ContextIndex {
         if self.is_empty() {
             return;
         }
-        for origin in (0..glyphs.len().min(LATEST_START))
+        for origin in (0..glyphs.len().min(SEARCHED_LENGTH))
             .filter(|&at| self.firsts & first_bit(&glyphs[at]) != 0)
         {
             let longest = if origin < HEAD { usize::MAX } else { LONGEST_WORD };
