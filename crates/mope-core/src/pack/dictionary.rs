@@ -99,7 +99,7 @@ pub(super) struct Trie {
 /// A node's children from `a` to `z`, in one read.
 #[derive(Clone, Copy)]
 struct Shortcut {
-    /// Bit 0 for `a`, and so on.
+    /// Bit 0 for `a`, and so on. The bits past `z` are never read.
     letters: u32,
     first: u32,
 }
